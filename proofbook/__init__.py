@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from proofbook.drawings import Records, Translate
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx
@@ -12,20 +13,16 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 __all__ = ["Records", "Translate", "setup"]
 
-#: What a drawing is given: each proof's name, and the `measured` dict of its record.
-Records = Mapping[str, Mapping[str, Any]]
-#: What a drawing passes each of its labels through.
-Translate = Callable[[str], str]
-
 
 def setup(app: Sphinx) -> ExtensionMetadata:
     # Imported late, so that a command with nothing to do never pays for Sphinx.
-    from proofbook.extension import register
+    from proofbook.sphinxext.events import register
 
     register(app)
+    app.setup_extension("proofbook.formats.extension")
     return {
         "version": __version__,
-        "env_version": 1,
+        "env_version": 2,
         "parallel_read_safe": True,
         "parallel_write_safe": True,
     }

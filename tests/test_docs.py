@@ -6,8 +6,8 @@ import pytest
 from books import ROOT, TestBook, text_of
 from markdown_it import MarkdownIt
 
+from proofbook.book.settings import SETTINGS
 from proofbook.cli import COMMANDS, commands
-from proofbook.settings import SETTINGS
 
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
 

@@ -6,21 +6,21 @@ import importlib
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from proofbook.auditing.compare import Verdict, judge
 from proofbook.auditing.expected import Expectations
-from proofbook.auditing.judging import Verdict, judge
-from proofbook.auditing.seen import Seen
+from proofbook.base.faults import Fault
 from proofbook.book import Book
-from proofbook.building.stamps import Target
+from proofbook.building.extraction import extract
+from proofbook.building.stamps import Edition
 from proofbook.building.workers import Task, Workers
-from proofbook.faults import Fault
-from proofbook.translating.extraction import extract
+from proofbook.formats.shared.readback import Seen
 
 _READERS = {"html": "site", "pdf": "pdf", "epub": "epub"}
 
 
-def audit_editions(book: Book, targets: Sequence[Target]) -> dict[Target, Verdict]:
+def audit_editions(book: Book, targets: Sequence[Edition]) -> dict[Edition, Verdict]:
     found = extract(book)
-    readings: dict[Target, Seen | str] = dict.fromkeys(targets, "reading it ended the process")
+    readings: dict[Edition, Seen | str] = dict.fromkeys(targets, "reading it ended the process")
     workers = Workers()
     for target in sorted(targets, key=lambda each: each.format != "pdf"):  # the slowest first
         heard = partial(readings.__setitem__, target)
@@ -36,9 +36,11 @@ def audit_editions(book: Book, targets: Sequence[Target]) -> dict[Target, Verdic
     return verdicts
 
 
-def _read(target: Target, tell: Callable[[Seen | str], None]) -> None:
+def _read(target: Edition, tell: Callable[[Seen | str], None]) -> None:
     name = _READERS[target.format]
-    read = getattr(importlib.import_module(f"proofbook.auditing.{name}"), f"read_{name}")
+    read = getattr(
+        importlib.import_module(f"proofbook.formats.{target.format}.readback"), f"read_{name}"
+    )
     try:
         tell(read(target.output))
     except Exception as error:  # a damaged file can fail anywhere in a reader

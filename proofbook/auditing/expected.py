@@ -7,13 +7,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from proofbook.base.languages import Language
 from proofbook.book import Book
-from proofbook.catalogs.markdown import tidy
-from proofbook.catalogs.message import Message
-from proofbook.languages import Language
-from proofbook.quoting import MEASURED_ROLE
-from proofbook.translating.extraction import Extraction
-from proofbook.translating.shelf import Shelf
+from proofbook.measuring.quoting import MEASURED_ROLE
+from proofbook.translations.inline.markdown import tidy
+from proofbook.translations.lookup import Shelf
+from proofbook.translations.message import Extraction, Message
 
 
 class Label(NamedTuple):

@@ -8,27 +8,27 @@ from dataclasses import dataclass, field
 from functools import partial
 from itertools import groupby
 
+from proofbook.base.faults import BookError, Fault, errors
 from proofbook.book import Book
 from proofbook.building.inputs import Inputs
 from proofbook.building.jobs import Job, Report
-from proofbook.building.stamps import Stamp, Target, orphans, remove_orphans
-from proofbook.faults import BookError, Fault, errors
-from proofbook.web.site import finish_site
+from proofbook.building.stamps import Edition, Stamp, orphans, remove_orphans
+from proofbook.formats.html.site import finish_site
 
 Progress = Callable[[str], None]
 
 
 @dataclass
 class Result:
-    built: list[Target] = field(default_factory=list)
-    current: list[Target] = field(default_factory=list)
-    failed: list[Target] = field(default_factory=list)
+    built: list[Edition] = field(default_factory=list)
+    current: list[Edition] = field(default_factory=list)
+    failed: list[Edition] = field(default_factory=list)
     faults: list[Fault] = field(default_factory=list)
 
 
 def build_editions(
     book: Book,
-    targets: Sequence[Target],
+    targets: Sequence[Edition],
     progress: Progress,
     *,
     keep_going: bool = False,
@@ -42,8 +42,8 @@ def build_editions(
         return result
     from filelock import FileLock
 
-    book.cache.mkdir(parents=True, exist_ok=True)
-    with FileLock(book.cache / "lock"):
+    book.workshop.mkdir(parents=True, exist_ok=True)
+    with FileLock(book.workshop / "lock"):
         # Another build may have done the work while this one waited.
         book.proofs.refresh()
         remove_orphans(book)
@@ -55,19 +55,19 @@ def build_editions(
 
 
 def _sort_out(
-    book: Book, targets: Sequence[Target], inputs: Inputs, result: Result
-) -> list[Target]:
+    book: Book, targets: Sequence[Edition], inputs: Inputs, result: Result
+) -> list[Edition]:
     digests = {language: inputs.of(language) for language in {each.language for each in targets}}
     result.current = [each for each in targets if each.is_current(digests[each.language])]
     return [each for each in targets if each not in result.current]
 
 
-def _typesettable(targets: list[Target], result: Result) -> list[Target]:
+def _typesettable(targets: list[Edition], result: Result) -> list[Edition]:
     """A machine with no TeX still gets its other formats."""
     printed = [each for each in targets if each.format == "pdf"]
     if not printed:
         return targets
-    from proofbook.pdf.typeset import missing_tools
+    from proofbook.formats.pdf.typeset import missing_tools
 
     for target in printed:
         if advice := missing_tools(target.language):
@@ -76,7 +76,7 @@ def _typesettable(targets: list[Target], result: Result) -> list[Target]:
     return [each for each in targets if each not in result.failed]
 
 
-def _jobs(targets: list[Target], inputs: Inputs, keep_going: bool) -> list[Job]:
+def _jobs(targets: list[Edition], inputs: Inputs, keep_going: bool) -> list[Job]:
     return [
         Job(tuple(group), inputs.of(language), inputs.layout, inputs.setup, keep_going)
         for language, group in groupby(targets, lambda target: target.language)
@@ -108,7 +108,7 @@ class _Schedule:
             self._workers.waiting.append(Task(write_formats, job, started, heard, ended))
         self._workers.run()
 
-    def _written(self, unreported: dict[str, Target], report: Report) -> None:
+    def _written(self, unreported: dict[str, Edition], report: Report) -> None:
         from proofbook.building.workers import Task
 
         target = unreported.pop(report.format)
@@ -121,10 +121,10 @@ class _Schedule:
         else:
             self._done(target, report)
 
-    def _typeset(self, unreported: dict[str, Target], report: Report) -> None:
+    def _typeset(self, unreported: dict[str, Edition], report: Report) -> None:
         self._done(unreported.pop(report.format), report)
 
-    def _done(self, target: Target, report: Report) -> None:
+    def _done(self, target: Edition, report: Report) -> None:
         self._result.faults += report.faults
         if report.stamp is None:
             self._result.failed.append(target)
@@ -133,14 +133,14 @@ class _Schedule:
         self._result.built.append(target)
         self._progress(f"finished {target} after {time.monotonic() - self._start:.1f} s")
 
-    def _ended(self, unreported: dict[str, Target], status: int) -> None:
+    def _ended(self, unreported: dict[str, Edition], status: int) -> None:
         for target in unreported.values():
             fault = Fault(target.output, 0, f"the process that built it ended with status {status}")
             self._done(target, Report(target.format, [fault]))
 
 
-def _typeset(argument: tuple[Target, Report], tell: Callable[[Report], None]) -> None:
-    from proofbook.pdf.typeset import typeset
+def _typeset(argument: tuple[Edition, Report], tell: Callable[[Report], None]) -> None:
+    from proofbook.formats.pdf.typeset import typeset
 
     target, written = argument
     try:

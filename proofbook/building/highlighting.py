@@ -10,7 +10,7 @@ from typing import Any
 
 from sphinx.highlighting import PygmentsBridge, logger
 
-from proofbook.files import digest, write_atomically
+from proofbook.base.files import digest, write_atomically
 
 
 @contextlib.contextmanager

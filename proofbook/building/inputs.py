@@ -3,53 +3,17 @@
 from __future__ import annotations
 
 import os
-import sys
-import sysconfig
-from collections.abc import Iterable, Iterator, Mapping
-from functools import cache, cached_property
+from collections.abc import Iterable, Mapping
+from functools import cached_property
 from pathlib import Path
 
-import proofbook
+from proofbook.base.cache import tool_digest
+from proofbook.base.files import digest, file_digest, files_below
+from proofbook.base.languages import Language
 from proofbook.book import Book
-from proofbook.files import digest, file_digest
-from proofbook.languages import Language
 
 _PAGES = {".md", ".rst"}
 _ENVIRONMENT = ("SOURCE_DATE_EPOCH", "PROOFBOOK_PYTHON")
-
-
-@cache
-def tool_digest() -> str:
-    """Changes when proofbook does, or any package is installed beside it."""
-    files = files_below([Path(proofbook.__file__).parent])
-    stats = [(path.name, stat.st_size, stat.st_mtime_ns) for path in files if (stat := path.stat())]
-    try:
-        names = os.listdir(sysconfig.get_path("purelib"))
-    except OSError:
-        names = []
-    packages = sorted(name for name in names if name.endswith(".dist-info"))
-    return digest(sys.version, repr(stats), *packages)
-
-
-def files_below(folders: Iterable[Path], skip: Iterable[Path] = ()) -> Iterator[Path]:
-    skipped = set(map(str, skip))
-    for folder in folders:
-        for parent, children, names in os.walk(folder, followlinks=True):
-            if "pyvenv.cfg" in names:
-                children.clear()
-                continue
-            children[:] = sorted(
-                name
-                for name in children
-                if _counts(name) and os.path.join(parent, name) not in skipped
-            )
-            yield from (Path(parent, name) for name in sorted(names) if _counts(name))
-
-
-def _counts(name: str) -> bool:
-    """Editors leave files of their own beside a page."""
-    is_editors = name.startswith((".", "#")) or name.endswith(("~", ".mo", ".swp", ".tmp"))
-    return not is_editors and name not in {"__pycache__", "_build", "node_modules"}
 
 
 def dependencies_hold(dependencies: Mapping[str, str]) -> bool:

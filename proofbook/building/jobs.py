@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from proofbook.building.stamps import Stamp, Target
-from proofbook.faults import Fault
+from proofbook.base.faults import Fault
+from proofbook.building.stamps import Edition, Stamp
 
 
 @dataclass(frozen=True)
 class Job:
-    targets: tuple[Target, ...]  # of one language
+    targets: tuple[Edition, ...]  # of one language
     inputs: str
     layout: str
     setup: str

@@ -9,14 +9,14 @@ from pathlib import Path
 
 from sphinx.application import Sphinx
 
+from proofbook.base.faults import BookError, Fault
+from proofbook.base.files import keep_only, write_atomically
 from proofbook.building.highlighting import remembered_highlighting
 from proofbook.building.jobs import Job, Report
 from proofbook.building.sphinx_run import dependencies_of, fresh_doctrees, sphinx_app
-from proofbook.building.stamps import Stamp, Target
-from proofbook.faults import BookError, Fault
-from proofbook.files import keep_only, write_atomically
-from proofbook.gate import catalog_errors
-from proofbook.internals import speed_up_tree_walks
+from proofbook.building.stamps import Edition, Stamp
+from proofbook.sphinxext.checks import catalog_errors
+from proofbook.sphinxext.compat import speed_up_tree_walks
 
 _BUILDERS = {"html": "html", "pdf": "latex", "epub": "epub"}
 
@@ -27,7 +27,7 @@ def write_formats(job: Job, tell: Callable[[Report], None]) -> None:
     for target in job.targets:
         warnings: list[Fault] = []
         try:
-            with remembered_highlighting(target.book.cache / "highlighted", job.setup):
+            with remembered_highlighting(target.book.workshop / "highlighted", job.setup):
                 stamp = _write(job, target, warnings)
         except BookError as error:
             tell(Report(target.format, [*warnings, *error.faults]))
@@ -35,7 +35,7 @@ def write_formats(job: Job, tell: Callable[[Report], None]) -> None:
             tell(Report(target.format, warnings, stamp))
 
 
-def _write(job: Job, target: Target, warnings: list[Fault]) -> Stamp:
+def _write(job: Job, target: Edition, warnings: list[Fault]) -> Stamp:
     doctrees = fresh_doctrees(target.workshop / "doctrees", job.setup)
     is_site = target.format == "html"
     outdir = target.output if is_site else target.workshop / _BUILDERS[target.format]

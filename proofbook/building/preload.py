@@ -9,16 +9,16 @@ from proofbook.building.workers import FORKS
 
 _MODULES = (
     "proofbook.building.language",
-    "proofbook.extension",
-    "proofbook.catalogs.review",
-    "proofbook.drawings.studio",
-    "proofbook.translating.shelf",
+    "proofbook.sphinxext.events",
+    "proofbook.formats.html.review.pages",
+    "proofbook.drawings.pictures",
+    "proofbook.translations.lookup",
     "myst_parser.sphinx_ext.main",
     "myst_parser.sphinx_ext.directives",
     "myst_parser.sphinx_ext.myst_refs",
-    "proofbook.web.extension",
-    "proofbook.pdf.extension",
-    "proofbook.epub.extension",
+    "proofbook.formats.html.extension",
+    "proofbook.formats.pdf.extension",
+    "proofbook.formats.epub.extension",
 )
 
 

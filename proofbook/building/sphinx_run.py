@@ -15,14 +15,15 @@ from sphinx.application import Sphinx
 from sphinx.errors import SphinxError
 from sphinx.util.docutils import docutils_namespace, patch_docutils
 
+from proofbook.base.faults import BookError, Fault
+from proofbook.base.files import write_atomically
 from proofbook.book import Book
 from proofbook.building.inputs import Inputs
-from proofbook.edition import EDITIONS, Stop, edition_of
-from proofbook.faults import BookError, Fault
-from proofbook.files import write_atomically
-from proofbook.pages import pages_of
-from proofbook.translating.extraction import Extraction
-from proofbook.translating.listing import MessageLister, list_messages
+from proofbook.building.omissions import left_out
+from proofbook.sphinxext.extraction import MessageLister, list_messages
+from proofbook.sphinxext.pages import pages_of
+from proofbook.sphinxext.state import EDITIONS, Stop, edition_of
+from proofbook.translations.message import Extraction
 
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _WARNING = re.compile(
@@ -45,7 +46,6 @@ def sphinx_app(
         with patch_docutils(book.conf_dir), docutils_namespace():
             folders = book.source, book.conf_dir, outdir, doctrees
             app = Sphinx(*folders, builder, settings, status=None, warning=stream)
-            edition_of(app.config).studio.cache = book.cache / "drawings"
             yield app
     except Stop as stop:
         raise BookError(*stop.faults) from None
@@ -102,7 +102,7 @@ def dependencies_of(app: Sphinx) -> dict[str, str]:
 
 
 def read_english(book: Book, inputs: Inputs) -> tuple[Extraction, dict[str, str]]:
-    folder, warnings = book.cache / "messages", list[Fault]()
+    folder, warnings = book.workshop / "messages", list[Fault]()
     folder.mkdir(parents=True, exist_ok=True)
     with FileLock(folder / "lock"):
         # Every page is read, so that Sphinx repeats every warning.
@@ -112,5 +112,6 @@ def read_english(book: Book, inputs: Inputs) -> tuple[Extraction, dict[str, str]
         with sphinx_app(book, MessageLister.name, *places, warnings, language=language) as app:
             app.build()
             found, dependencies = list_messages(app.env), dependencies_of(app)
+            found.left_out = left_out(app.env)
     found.faults += warnings
     return found, dependencies

@@ -8,10 +8,10 @@ import shutil
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
+from proofbook.base.files import digest, write_atomically
+from proofbook.base.languages import Language
 from proofbook.book import FORMATS, Book
 from proofbook.building.inputs import dependencies_hold
-from proofbook.files import digest, write_atomically
-from proofbook.languages import Language
 
 
 @dataclass
@@ -24,7 +24,7 @@ class Stamp:
 
 
 @dataclass(frozen=True)
-class Target:
+class Edition:
     book: Book
     language: Language
     format: str
@@ -38,7 +38,7 @@ class Target:
 
     @property
     def workshop(self) -> Path:
-        return self.book.cache / self.language.folder
+        return self.book.workshop / self.language.folder
 
     @property
     def _stamp_path(self) -> Path:
@@ -61,7 +61,7 @@ class Target:
 def orphans(book: Book) -> dict[Path, Path]:
     """Editions of a language that is gone or a title that has changed, by their stamps."""
     wanted = {book.edition(language, kind) for language in book.languages for kind in FORMATS}
-    stamps = (path for kind in FORMATS for path in book.cache.glob(f"*/{kind}.json"))
+    stamps = (path for kind in FORMATS for path in book.workshop.glob(f"*/{kind}.json"))
     built = {path: book.build / path.stem / name for path in stamps if (name := _read(path).name)}
     return {stamp: output for stamp, output in built.items() if output not in wanted}
 

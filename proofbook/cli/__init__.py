@@ -11,7 +11,7 @@ from pathlib import Path
 import click
 
 from proofbook import __version__
-from proofbook.faults import BookError, Fault
+from proofbook.base.faults import BookError, Fault
 
 # Each is the function of that name in the module of that name.
 COMMANDS = (

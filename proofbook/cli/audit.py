@@ -9,11 +9,11 @@ from pathlib import Path
 import click
 
 from proofbook.auditing.audit import audit_editions
-from proofbook.auditing.judging import Verdict
+from proofbook.auditing.compare import Verdict
+from proofbook.base.faults import Fault
 from proofbook.book import FORMATS, Book
-from proofbook.building.stamps import Target
+from proofbook.building.stamps import Edition
 from proofbook.cli.options import edition_languages, format_option, language_option
-from proofbook.faults import Fault
 
 _MOST_SHOWN = 20  # faults of one edition; a stale one can have hundreds
 
@@ -26,7 +26,7 @@ def audit(codes: tuple[str, ...], formats: tuple[str, ...]) -> None:
     book = Book.open(Path.cwd())
     wanted = [each for each in FORMATS if each in (formats or FORMATS)]
     languages = edition_languages(book, codes)
-    rows = [[Target(book, language, each) for each in wanted] for language in languages]
+    rows = [[Edition(book, language, each) for each in wanted] for language in languages]
     targets = [target for row in rows for target in row]
     built = [target for target in targets if target.output.exists()]
     verdicts = audit_editions(book, built) if built else {}
@@ -42,7 +42,7 @@ def audit(codes: tuple[str, ...], formats: tuple[str, ...]) -> None:
         sys.exit(1)
 
 
-def _table(rows: list[list[Target]], verdicts: dict[Target, Verdict]) -> Iterator[str]:
+def _table(rows: list[list[Edition]], verdicts: dict[Edition, Verdict]) -> Iterator[str]:
     cells = [["", *(target.format for target in rows[0])]]
     cells += [[row[0].language.folder, *(_cell(verdicts.get(t)) for t in row)] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
@@ -60,7 +60,7 @@ def _cell(verdict: Verdict | None) -> str:
     return f"ok ({verdict.values}, {verdict.outputs}, {verdict.links})"
 
 
-def _fault_lines(target: Target, verdict: Verdict) -> Iterator[str]:
+def _fault_lines(target: Edition, verdict: Verdict) -> Iterator[str]:
     yield from map(str, verdict.faults[:_MOST_SHOWN])
     if (rest := len(verdict.faults) - _MOST_SHOWN) > 0:
         yield f"… and {rest} more in {target}"

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import click
 
+from proofbook.base.faults import errors, shown_path
 from proofbook.book import FORMATS, Book
 from proofbook.building.build import Result, build_editions
-from proofbook.building.stamps import Target
+from proofbook.building.stamps import Edition
 from proofbook.cli.options import edition_languages, format_option, install_option, language_option
-from proofbook.faults import errors, shown_path
 
 
 @click.command()
@@ -27,7 +27,7 @@ def build(
     # The PDF comes first, as TeX can then work while the other formats are written.
     wanted = [each for each in ("pdf", "html", "epub") if each in (formats or FORMATS)]
     languages = edition_languages(book, codes)
-    targets = [Target(book, language, each) for language in languages for each in wanted]
+    targets = [Edition(book, language, each) for language in languages for each in wanted]
     result = build_editions(book, targets, click.echo, keep_going=keep_going, install=install)
     if not codes:
         result.faults += book.language_faults()
@@ -38,7 +38,7 @@ def build(
         sys.exit(1)
 
 
-def _say_where(book: Book, targets: list[Target], result: Result) -> None:
+def _say_where(book: Book, targets: list[Edition], result: Result) -> None:
     width = max(len(str(target)) for target in targets)
     for target in sorted(targets, key=lambda target: FORMATS.index(target.format)):
         path = target.output / "index.html" if target.format == "html" else target.output

@@ -7,12 +7,12 @@ from pathlib import Path
 
 import click
 
+from proofbook.base.faults import errors
 from proofbook.book import Book
-from proofbook.catalogs.folders import chosen_languages
-from proofbook.catalogs.verdicts import Judge
+from proofbook.building.extraction import extract
 from proofbook.cli.options import language_option
-from proofbook.faults import errors
-from proofbook.translating.extraction import extract
+from proofbook.translations.folders import chosen_languages
+from proofbook.translations.report import Judge
 
 
 @click.command()

@@ -6,13 +6,13 @@ from pathlib import Path
 
 import click
 
+from proofbook.base.faults import BookError, Fault, near_miss, shown_path
+from proofbook.base.files import write_atomically
 from proofbook.book import Book
-from proofbook.catalogs.folders import catalog_files
-from proofbook.catalogs.po import read_catalog
 from proofbook.cli.options import edition_languages, language_option
-from proofbook.drawings.studio import Studio
-from proofbook.faults import BookError, Fault, near_miss, shown_path
-from proofbook.files import write_atomically
+from proofbook.drawings.pictures import Pictures
+from proofbook.translations.folders import catalog_files
+from proofbook.translations.po.read import read_catalog
 
 
 @click.command()
@@ -25,9 +25,9 @@ def draw(names: tuple[str, ...], codes: tuple[str, ...]) -> None:
     """
     book, faults = Book.open(Path.cwd()), list[Fault]()
     for language in edition_languages(book, codes or (book.source_language.folder,)):
-        studio = Studio(book, language, book.cache / "drawings")
-        drawings = studio.sources.drawings
-        faults += studio.sources.faults
+        pictures = Pictures(book, language, book.cache)
+        drawings = pictures.sources.drawings
+        faults += pictures.sources.faults
         catalogs = [read_catalog(path) for path in catalog_files(book, language)]
         for name in names or drawings:
             if name not in drawings:
@@ -40,7 +40,7 @@ def draw(names: tuple[str, ...], codes: tuple[str, ...]) -> None:
             entries = ((label, each.get(label)) for each in catalogs for label in wanted)
             labels = {label: entry.msgstr for label, entry in entries if entry and entry.translated}
             try:
-                picture = studio.file(name, labels, ".png").read_bytes()
+                picture = pictures.draw(name, labels, ".png")
             except BookError as error:
                 faults += error.faults
                 continue

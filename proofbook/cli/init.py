@@ -6,11 +6,10 @@ from pathlib import Path
 
 import click
 
-import proofbook
-from proofbook.faults import BookError, Fault
-from proofbook.files import write_atomically
+from proofbook.base.faults import BookError, Fault
+from proofbook.base.files import write_atomically
 
-_TEMPLATE = Path(proofbook.__file__).parent / "template"
+_TEMPLATE = Path(__file__).with_name("template")
 
 
 @click.command()

@@ -9,9 +9,9 @@ from pathlib import Path
 
 import click
 
+from proofbook.base.faults import errors, shown_path
 from proofbook.book import Book
 from proofbook.cli.options import install_option
-from proofbook.faults import errors, shown_path
 from proofbook.measuring.run import Outcome
 
 _LINES_SHOWN = 60

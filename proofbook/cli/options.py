@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 import click
 
+from proofbook.base.languages import Language
 from proofbook.book import FORMATS, Book
-from proofbook.catalogs.folders import chosen_languages
-from proofbook.languages import Language
+from proofbook.translations.folders import chosen_languages
 
 language_option = click.option(
     "-l", "--language", "codes", multiple=True, metavar="LANG", help="Only this language."

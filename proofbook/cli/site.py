@@ -6,9 +6,9 @@ from pathlib import Path
 
 import click
 
+from proofbook.base.faults import BookError, Fault, shown_path
 from proofbook.book import Book
-from proofbook.faults import BookError, Fault, shown_path
-from proofbook.web.site import finish_site
+from proofbook.formats.html.site import finish_site
 
 
 @click.command()

@@ -8,19 +8,19 @@ from pathlib import Path
 
 import click
 
+from proofbook.base.faults import errors
+from proofbook.base.languages import Language
 from proofbook.book import Book
-from proofbook.catalogs.folders import chosen_languages
-from proofbook.catalogs.verdicts import (
+from proofbook.building.extraction import extract
+from proofbook.cli.options import language_option
+from proofbook.translations.folders import chosen_languages
+from proofbook.translations.report import (
     STATES,
     Judge,
     LanguageReport,
     PageReport,
     percent_translated,
 )
-from proofbook.cli.options import language_option
-from proofbook.faults import errors
-from proofbook.languages import Language
-from proofbook.translating.extraction import extract
 
 
 @click.command()

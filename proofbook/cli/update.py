@@ -7,12 +7,12 @@ from pathlib import Path
 
 import click
 
+from proofbook.base.faults import Fault, shown_path
+from proofbook.base.files import write_atomically
 from proofbook.book import Book
-from proofbook.catalogs.folders import chosen_languages
-from proofbook.catalogs.updating import plan_update
-from proofbook.faults import Fault, shown_path
-from proofbook.files import write_atomically
-from proofbook.translating.extraction import extract
+from proofbook.building.extraction import extract
+from proofbook.translations.folders import chosen_languages
+from proofbook.translations.update import plan_update
 
 
 @click.command()

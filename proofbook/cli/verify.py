@@ -11,9 +11,9 @@ from typing import Any
 
 import click
 
+from proofbook.base.faults import errors
 from proofbook.book import Book
 from proofbook.cli.options import install_option
-from proofbook.faults import errors
 from proofbook.measuring import Machine, Record
 from proofbook.measuring.run import Outcome
 

@@ -10,8 +10,8 @@ from pathlib import Path
 from matplotlib import font_manager
 from matplotlib.font_manager import FontProperties, fontManager
 
-from proofbook.files import digest, write_atomically
-from proofbook.languages import Language
+from proofbook.base.files import digest, write_atomically
+from proofbook.base.languages import Language
 
 # Han characters are shaped differently in each of these, so the language's own font comes first.
 _CJK_FONTS = {

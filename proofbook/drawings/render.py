@@ -17,12 +17,11 @@ import matplotlib
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 
-from proofbook import Records
-from proofbook.drawings import fonts
-from proofbook.drawings.sources import Drawing
-from proofbook.faults import BookError, Fault
-from proofbook.languages import Language
-from proofbook.quoting import QuoteError
+from proofbook.base.faults import BookError, Fault
+from proofbook.base.languages import Language
+from proofbook.drawings import Records, fonts
+from proofbook.drawings.find import Drawing
+from proofbook.measuring.quoting import QuoteError
 
 _SETTINGS: Any = {
     "svg.fonttype": "none",  # live text: the reader's browser has the fonts

@@ -10,8 +10,8 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from proofbook.faults import Fault, shown_path
-from proofbook.files import write_atomically
+from proofbook.base.faults import Fault, shown_path
+from proofbook.base.files import write_atomically
 from proofbook.measuring import machine
 from proofbook.measuring.fingerprint import InputError
 from proofbook.measuring.interpreter import Interpreter, inspect_interpreter, install

@@ -9,7 +9,7 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from pathlib import Path, PureWindowsPath
 
-from proofbook.files import digest
+from proofbook.base.files import digest
 
 
 class InputError(Exception):

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from proofbook.faults import BookError, Fault
+from proofbook.base.faults import BookError, Fault
 from proofbook.measuring.machine import search_path
 from proofbook.measuring.pins import package_name
 

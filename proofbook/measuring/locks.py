@@ -12,7 +12,7 @@ import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from proofbook.files import digest
+from proofbook.base.files import digest
 
 _BUILDING = "PROOFBOOK_BUILDING"
 

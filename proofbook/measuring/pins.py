@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from proofbook.faults import BookError, Fault
+from proofbook.base.faults import BookError, Fault
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from proofbook.faults import BookError, Fault, near_miss, shown_path
+from proofbook.base.faults import BookError, Fault, near_miss, shown_path
 from proofbook.measuring.fingerprint import (
     InputError,
     book_file,

@@ -8,7 +8,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from proofbook.files import digest
+from proofbook.base.files import digest
 
 FORMAT = 1
 

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from proofbook.faults import Fault
+from proofbook.base.faults import Fault
 from proofbook.measuring import machine
 from proofbook.measuring.fingerprint import fingerprint, from_script
 from proofbook.measuring.interpreter import PROGRAMS, Interpreter, environment

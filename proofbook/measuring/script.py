@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from proofbook.faults import Fault, near_miss
+from proofbook.base.faults import Fault, near_miss
 from proofbook.measuring.fingerprint import InputError, input_files
 
 DEFAULT_TIMEOUT = 300

@@ -1,0 +1,1 @@
+"""What every room needs: faults, files, the cache, languages and writing systems."""

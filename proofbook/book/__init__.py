@@ -1,0 +1,147 @@
+"""Where a book's parts are. It is read from conf.py without Sphinx, whose import is dear."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from proofbook.base.cache import Cache
+from proofbook.base.faults import BookError, Fault
+from proofbook.base.languages import ENGLISH, Language, find_language
+from proofbook.book.conf import run_conf, settings_digest
+
+if TYPE_CHECKING:
+    from proofbook.measuring import Proofs
+
+FORMATS = ("html", "pdf", "epub")
+_CONF_FOLDERS = (".", "source", "docs", "docs/source", "doc", "doc/source")
+
+
+@dataclass(frozen=True)
+class Book:
+    root: Path  # holds build/
+    conf_dir: Path
+    source: Path
+    project: str  # the English title
+    locale_dirs: tuple[Path, ...]
+    proofs_dir: Path
+    python: str | None  # runs the proofs; None is the interpreter that runs Sphinx
+    source_language: Language
+    #: Known only to `open`: the values that conf.py set, and the author's modules that it loads.
+    settings_digest: str = ""
+    conf_imports: tuple[Path, ...] = ()
+
+    @classmethod
+    def open(cls, root: Path) -> Book:
+        """The book whose root is this folder."""
+        root = root.resolve()
+        for folder in _CONF_FOLDERS:
+            conf_dir = (root / folder).resolve()
+            if (conf_dir / "conf.py").is_file():
+                break
+        else:
+            message = "not found; run this in a book's folder, or start one with `proofbook init`"
+            raise BookError(Fault(root / "conf.py", 0, message))
+        settings, imports = run_conf(conf_dir / "conf.py")
+        if "proofbook" not in settings.get("extensions", ()):
+            raise BookError(Fault(conf_dir / "conf.py", 0, 'add "proofbook" to `extensions`'))
+        source = conf_dir / "source" if (conf_dir / "source").is_dir() else conf_dir
+        book = cls.from_settings(conf_dir, source, settings.get, root)
+        return replace(book, settings_digest=settings_digest(settings), conf_imports=imports)
+
+    @classmethod
+    def from_settings(
+        cls, conf_dir: Path, source: Path, setting: Callable[[str], Any], root: Path | None = None
+    ) -> Book:
+        """`setting` gives what the author set in conf.py, or None."""
+        # In Sphinx's own layout conf.py is inside source/, and build/ is beside that folder.
+        home = conf_dir.parent if conf_dir == source and source.name == "source" else conf_dir
+
+        def beside_conf(name: str) -> Path:
+            above = home / name
+            return above if above.is_dir() and not (conf_dir / name).is_dir() else conf_dir / name
+
+        locale_dirs = []
+        for name in setting("locale_dirs") or ():
+            # Sphinx starts from the source folder, and sphinx-intl from that of conf.py.
+            from_sphinx = source / name
+            locale_dirs.append(from_sphinx if from_sphinx.is_dir() else conf_dir / name)
+        if not locale_dirs:
+            stock = source / "locales"
+            locale_dirs.append(stock if stock.is_dir() else beside_conf("locale"))
+        proofs_dir = setting("proofbook_proofs_dir")
+        python = os.environ.get("PROOFBOOK_PYTHON") or setting("proofbook_python")
+        if python and len(Path(python).parts) > 1:
+            python = conf_dir / python  # not resolved: a venv's python is a link out of it
+        return cls(
+            root=root or home,
+            conf_dir=conf_dir,
+            source=source,
+            project=str(setting("project") or "Book"),
+            locale_dirs=tuple(path.resolve() for path in locale_dirs),
+            proofs_dir=(conf_dir / proofs_dir).resolve() if proofs_dir else beside_conf("proofs"),
+            python=str(python) if python else None,
+            source_language=ENGLISH,
+        )
+
+    @property
+    def build(self) -> Path:
+        return self.root / "build"
+
+    @property
+    def workshop(self) -> Path:
+        """Everything that is built on the way to an edition."""
+        return self.build / "cache"
+
+    @property
+    def cache(self) -> Cache:
+        return Cache(self.workshop / "values")
+
+    @property
+    def slug(self) -> str:
+        return "-".join(re.findall(r"[^\W_]+", re.sub("['’]", "", self.project.lower()))) or "book"
+
+    def edition(self, language: Language, format: str) -> Path:
+        """The site's folder, or the finished file."""
+        if format == "html":
+            return self.build / "html" / language.folder
+        return self.build / format / f"{self.slug}-{language.folder}.{format}"
+
+    @cached_property
+    def proofs(self) -> Proofs:
+        from proofbook.measuring import Proofs
+
+        return Proofs(self.proofs_dir.parent, self.proofs_dir, self.python)
+
+    @cached_property
+    def languages(self) -> list[Language]:
+        """English, then each catalog folder that names a language."""
+        found = {find_language(folder.name) for folder in self._catalog_folders()}
+        translated = [each for each in found if each and each != self.source_language]
+        return [self.source_language, *sorted(translated, key=lambda each: each.folder)]
+
+    def language_faults(self) -> list[Fault]:
+        message = "this folder names no language; use a code such as zh_CN, ja or pt_BR"
+        folders = self._catalog_folders()
+        return [Fault(folder, 0, message) for folder in folders if not find_language(folder.name)]
+
+    def language(self, code: str) -> Language | None:
+        """The book's language with this code, however its folder is spelled."""
+        wanted = find_language(code)
+        same = [each for each in self.languages if wanted and each.sphinx == wanted.sphinx]
+        return wanted if wanted in same else next(iter(same), None)
+
+    def _catalog_folders(self) -> Iterator[Path]:
+        for locale_dir in self.locale_dirs:
+            for folder in sorted(locale_dir.iterdir()) if locale_dir.is_dir() else ():
+                if not folder.is_dir() or folder.name.startswith((".", "_")):
+                    continue
+                # Projects keep other things here too, such as a folder of .pot templates.
+                is_catalogs = (folder / "LC_MESSAGES").is_dir() or any(folder.rglob("*.po"))
+                if is_catalogs or not any(folder.iterdir()):
+                    yield folder

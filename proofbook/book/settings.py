@@ -1,0 +1,30 @@
+"""The settings that proofbook adds to conf.py."""
+
+from __future__ import annotations
+
+from typing import Any
+
+SETTINGS: dict[str, Any] = {
+    "proofbook_proofs_dir": "",
+    "proofbook_python": "",
+    "proofbook_subtitle": "",
+    "proofbook_chapter_label": "",  # such as "Part {number}"
+    "proofbook_first_chapter": 1,
+    "proofbook_accent": "#1f6f8b",
+    "proofbook_cover": "",  # the name of a drawing
+    "proofbook_words": [],  # phrases of the book's own directives, for proofbook.po
+    "proofbook_model_translated": [],  # language codes
+    "proofbook_repository": "",  # an address with {path} and {line} in it
+}
+#: Translated through proofbook.po, before any builder reads them.
+TRANSLATED = (
+    "project",
+    "author",
+    "copyright",
+    "html_title",
+    "html_short_title",
+    "epub_title",
+    "epub_description",
+    "proofbook_subtitle",
+    "proofbook_chapter_label",
+)

@@ -1,0 +1,76 @@
+"""Which drawings a book has, and their labels. It is read from the code, which is not run."""
+
+from __future__ import annotations
+
+import ast
+import unicodedata
+from dataclasses import dataclass
+from pathlib import Path
+
+from proofbook.base.faults import Fault, shown_path
+
+
+@dataclass(frozen=True)
+class Drawing:
+    name: str
+    path: Path
+    line: int
+    labels: tuple[str, ...]
+
+
+class Sources:
+    def __init__(self, folder: Path) -> None:
+        self.drawings: dict[str, Drawing] = {}
+        self.faults: list[Fault] = []
+        for path in sorted(folder.glob("[!_.]*.py")):
+            if module := self._parse(path):
+                self._add_module(path, module)
+
+    def _parse(self, path: Path) -> ast.Module | None:
+        try:
+            return ast.parse(path.read_bytes())
+        except (SyntaxError, ValueError) as error:
+            line, reason = getattr(error, "lineno", 0) or 0, getattr(error, "msg", error)
+            self.faults.append(Fault(path, line, f"syntax error: {reason}"))
+            return None
+
+    def _add_module(self, path: Path, module: ast.Module) -> None:
+        functions = {each.name: each for each in module.body if isinstance(each, ast.FunctionDef)}
+        for name, function in functions.items():
+            arguments = [*function.args.posonlyargs, *function.args.args]
+            if name.startswith("_") or len(arguments) < 2:
+                continue
+            if other := self.drawings.get(name):
+                message = f"{shown_path(other.path)}:{other.line} also has a drawing named {name!r}"
+                self.faults.append(Fault(path, function.lineno, message))
+            labels = _labels(function, {arguments[1].arg, "_"}, dict(functions))
+            self.drawings[name] = Drawing(name, path, function.lineno, tuple(dict.fromkeys(labels)))
+
+
+def _labels(
+    function: ast.FunctionDef, translators: set[str], unvisited: dict[str, ast.FunctionDef]
+) -> list[str]:
+    """The literals that it translates, with those of the functions that it calls in its file."""
+    unvisited.pop(function.name, None)
+    calls = [node for node in ast.walk(function) if isinstance(node, ast.Call)]
+    labels = []
+    for call in sorted(calls, key=lambda call: (call.lineno, call.col_offset)):
+        match call:
+            case ast.Call(ast.Name(name), [ast.Constant(str(label))]) if name in translators:
+                labels.append(unicodedata.normalize("NFC", label))
+            case ast.Call(ast.Name(name)) if name in unvisited:
+                labels += _labels(unvisited[name], translators, unvisited)
+    return [label for label in labels if label.strip()]
+
+
+def drawing_files(module: Path) -> list[Path]:
+    """What a drawing's look can depend on: its module, and everything beside it but drawings."""
+    folder, text = module.parent, module.read_text(encoding="utf-8", errors="replace")
+    found = []
+    for path in sorted(folder.rglob("[!.]*")):
+        is_module = path.parent == folder and path.suffix == ".py" and path.name[0] != "_"
+        imported = f"import {path.stem}" in text or f"from {path.stem} " in text
+        is_cache = "__pycache__" in path.parts
+        if path.is_file() and not is_cache and (path == module or imported or not is_module):
+            found.append(path)
+    return found

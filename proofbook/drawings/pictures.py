@@ -1,0 +1,83 @@
+"""Each drawing is drawn once for its code, its labels and the records that it read."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from proofbook.base.cache import Cache
+from proofbook.base.files import digest, file_digest
+from proofbook.base.languages import Language
+from proofbook.book import Book
+from proofbook.drawings.find import Sources, drawing_files
+from proofbook.measuring.quoting import measured_values
+
+if TYPE_CHECKING:
+    from proofbook.measuring import Proofs
+
+_EVERY_NAME = ""
+
+
+class _WatchedRecords(Mapping[str, Mapping[str, Any]]):
+    """Remembers what was looked at."""
+
+    def __init__(self, proofs: Proofs) -> None:
+        self._proofs = proofs
+        self.read: set[str] = set()
+
+    def __getitem__(self, name: str) -> Mapping[str, Any]:
+        self.read.add(name)
+        # A copy, so that one drawing cannot change what another sees.
+        values: dict[str, Any] = json.loads(json.dumps(measured_values(self._proofs, name)))
+        return values
+
+    def __contains__(self, name: object) -> bool:
+        self.read.add(str(name))
+        return self._proofs.record(str(name)) is not None
+
+    def get(self, name: str, default: Any = None) -> Any:
+        return self[name] if name in self else default  # noqa: SIM401
+
+    def __iter__(self) -> Iterator[str]:
+        self.read.add(_EVERY_NAME)
+        return (name for name in self._proofs.names() if self._proofs.record(name))
+
+    def __len__(self) -> int:
+        return sum(1 for _name in self)
+
+
+class Pictures:
+    def __init__(self, book: Book, language: Language, cache: Cache) -> None:
+        self._book, self._language, self.cache = book, language, cache
+        self._code: dict[Path, str] = {}
+
+    @cached_property
+    def sources(self) -> Sources:
+        return Sources(self._book.source / "drawings")
+
+    def draw(self, name: str, labels: Mapping[str, str], suffix: str) -> bytes:
+        """An .svg, .pdf or .png. `labels` holds the translations that there are."""
+        drawing = self.sources.drawings[name]
+        if drawing.path not in self._code:
+            self._code[drawing.path] = digest(*map(file_digest, drawing_files(drawing.path)))
+        # With no label translated, every language gets the same file.
+        language = self._language if labels else self._book.source_language
+        slot = f"drawing {name}{suffix} {language.tag} {json.dumps(dict(labels))}"
+        kept: tuple[set[str], str, bytes] | None = self.cache.get(slot, self._code[drawing.path])
+        if kept and kept[1] == self._values(kept[0]):
+            return kept[2]
+        from proofbook.drawings.render import render
+
+        records = _WatchedRecords(self._book.proofs)
+        content = render(drawing, records, labels, language, suffix, self.cache.folder)
+        kept = records.read, self._values(records.read), content
+        self.cache.put(slot, self._code[drawing.path], kept)
+        return content
+
+    def _values(self, read: set[str]) -> str:
+        proofs = self._book.proofs
+        names = proofs.names() if _EVERY_NAME in read else sorted(read)
+        return digest(json.dumps([(n, (r := proofs.record(n)) and r.values) for n in names]))

@@ -1,0 +1,78 @@
+"""The web edition: a theme of our own, and what a book needs in any other theme."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from jinja2 import FileSystemBytecodeCache
+from sphinx.application import Sphinx
+from sphinx.builders.html import StandaloneHTMLBuilder
+from sphinx.config import Config
+from sphinx.jinja2glue import BuiltinTemplateLoader
+from sphinx.util.typing import ExtensionMetadata
+
+from proofbook.formats.html import publishing, search
+from proofbook.formats.html.context import THEME, PageContext
+from proofbook.formats.html.translator import translator_for
+from proofbook.sphinxext.compat import default, set_by_author
+
+# EPUB, the help files and the serialisers are "html" builders too, and no business of ours.
+_BUILDERS = {"html", "dirhtml", "singlehtml"}
+
+
+def setup(app: Sphinx) -> ExtensionMetadata:
+    app.add_html_theme(THEME, str(Path(__file__).with_name("theme")))
+    app.connect("config-inited", _set_defaults)
+    app.connect("builder-inited", _join_builder, priority=900)  # after a theme's own translator
+    return {"parallel_read_safe": True, "parallel_write_safe": True}
+
+
+def _set_defaults(app: Sphinx, config: Config) -> None:
+    # Options with no theme named are options for Sphinx's default theme.
+    if not (config.html_theme_options or config.html_sidebars):
+        default(config, "html_theme", THEME)
+    if config.html_theme == THEME:
+        default(config, "html_title", config.project)
+        default(config, "html_copy_source", False)
+        default(config, "html_secnumber_suffix", " ")
+
+
+def _join_builder(app: Sphinx) -> None:
+    builder = app.builder
+    if builder.name not in _BUILDERS or not isinstance(builder, StandaloneHTMLBuilder):
+        return
+    base = builder.get_translator_class()
+    app.set_translator(builder.name, translator_for(base, _wants_mathml(builder)), override=True)
+    _keep_compiled_templates(builder)
+    app.add_css_file("proofbook/content.css", priority=400)
+    app.add_js_file("proofbook/text.js", loading_method="defer")
+    app.add_js_file("proofbook/reading.js", loading_method="defer")
+
+    app.connect("write-started", publishing.check_identity, priority=30)
+    app.connect("write-started", publishing.copy_assets)
+    app.connect("write-started", publishing.copy_scripts)
+    app.connect("build-finished", publishing.write_review)
+    if builder.search:
+        builder.search = False  # Sphinx's index is slow to make, and finds only whole words
+        app.connect("html-page-context", search.note_page, priority=100)
+        app.connect("html-collect-pages", search.search_page)
+        app.connect("build-finished", search.write_index)
+    app.connect("html-page-context", PageContext(app, builder).add, priority=200)
+
+
+def _keep_compiled_templates(builder: StandaloneHTMLBuilder) -> None:
+    """Compiling them takes longer than writing the one page that an edit changes."""
+    if isinstance(builder.templates, BuiltinTemplateLoader):
+        folder = Path(builder.doctreedir, "templates")
+        folder.mkdir(parents=True, exist_ok=True)
+        builder.templates.environment.bytecode_cache = FileSystemBytecodeCache(str(folder))
+
+
+def _wants_mathml(builder: StandaloneHTMLBuilder) -> bool:
+    """An author who has chosen a way to show math keeps it."""
+    config = builder.config
+    settings = ("html_math_renderer", "mathjax_path", "mathjax3_config", "mathjax4_config")
+    chosen = "sphinx.ext.mathjax" in config.extensions or any(
+        set_by_author(config, name) for name in settings
+    )
+    return builder.math_renderer_name == "mathjax" and not chosen

@@ -1,0 +1,25 @@
+"""Reads one language's site."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from proofbook.base.languages import find_language
+from proofbook.formats.shared.hypertext import Document, read_documents
+from proofbook.formats.shared.readback import Seen
+
+
+def read_site(folder: Path) -> Seen:
+    def exists(name: str) -> bool:
+        steps = name.split("/")
+        # Another language is built, and audited, in its own right.
+        is_beside = len(steps) > 2 and steps[0] == ".." and steps[1] != folder.name
+        return bool(is_beside and find_language(steps[1])) or (folder / name).exists()
+
+    paths = {path.relative_to(folder).as_posix(): path for path in sorted(folder.rglob("*.html"))}
+    documents = {
+        name: Document(path.read_text(encoding="utf-8", errors="replace"))
+        for name, path in paths.items()
+        if not name.startswith(("_static/", "_downloads/"))
+    }
+    return read_documents(documents, exists)

@@ -1,0 +1,115 @@
+"""Values, outputs and code. None is set verbatim, so nothing in one can end it early.
+
+Values and outputs are marked content in the PDF, named by their target, for the audit to find.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import ClassVar
+
+from pygments.lexer import Lexer
+from pygments.lexers.python import PythonLexer
+from pygments.style import Style
+from pygments.token import STANDARD_TYPES, Comment, Generic, Keyword, Name, Number, Operator, String
+
+from proofbook.formats.pdf.text import columns, exact, rows
+
+OUTPUT_COLUMNS = 76
+SCRIPT_COLUMNS = 88
+_CODE_COLUMNS = 74
+_UNBROKEN_VALUE = 24
+_ROWS_KEPT_WHOLE = 10
+_ROWS_LEFT_ALONE = 3  # the fewest at the foot or the head of a page
+
+
+class PrintStyle(Style):  # type: ignore[misc]
+    """Few colours, all dark enough for a grey printer."""
+
+    styles: ClassVar = {
+        Comment: "italic #66707c",
+        Keyword: "#7c3a9a",
+        Operator.Word: "#7c3a9a",
+        String: "#2b6e3f",
+        Number: "#1f6f8b",
+        Name.Function: "bold",
+        Name.Class: "bold",
+        Name.Decorator: "#1f6f8b",
+        Generic.Prompt: "#66707c",
+        Generic.Inserted: "#2b6e3f",
+        Generic.Deleted: "#a3261c",
+    }
+
+
+def value(target: str, text: str) -> str:
+    """A short value is one box. A long one is a box for each word, or part of a long word."""
+    words = [text] if columns(text) <= _UNBROKEN_VALUE else re.findall(r"\S+\s*|\s+", text)
+    pieces = [piece for word in words for piece in _pieces(word)]
+    return r"\proofbookgap{}".join(
+        rf"\proofbookvalue{{{_hex(target)}}}{{{index}}}{{{exact(piece)}}}"
+        for index, piece in enumerate(pieces)
+    )
+
+
+def output(name: str, text: str) -> str:
+    lines = (list(rows(line, OUTPUT_COLUMNS)) for line in text.expandtabs().split("\n"))
+    printed = [(row, index > 0) for line in lines for index, row in enumerate(line)]
+    marked = (
+        (rf"\proofbookmarked{{Output}}{{{_hex(name)}}}{{{piece}}}{{{exact(row)}}}", continues)
+        for piece, (row, continues) in enumerate(printed)
+    )
+    return _listing("output", OUTPUT_COLUMNS, marked)
+
+
+def script(source: str) -> str:
+    return _listing("script", SCRIPT_COLUMNS, _highlighted(source.expandtabs(), PythonLexer()))
+
+
+def code(source: str, lexer: Lexer) -> str:
+    """Its type is a little smaller if that lets its longest line fit."""
+    source = source.expandtabs().strip("\n")
+    width = min(max(_CODE_COLUMNS, *map(columns, source.split("\n"))), SCRIPT_COLUMNS)
+    return _listing("code", width, _highlighted(source, lexer))
+
+
+def _highlighted(source: str, lexer: Lexer) -> Iterator[tuple[str, bool]]:
+    kinds: list[str] = []
+    for _start, token, text in lexer.get_tokens_unprocessed(source + "\n"):
+        names = (STANDARD_TYPES.get(each, "") for each in token.split())
+        kinds += ["+".join(filter(None, names))] * len(text)
+    kinds += [""] * (len(source) - len(kinds))  # a lexer may leave text out, but this may not
+    position = 0
+    for line in source.split("\n"):
+        for index, row in enumerate(rows(line, SCRIPT_COLUMNS)):
+            yield _coloured(row, kinds[position : position + len(row)]), index > 0
+            position += len(row)
+        position += 1
+
+
+def _coloured(row: str, kinds: list[str]) -> str:
+    starts = [index for index, kind in enumerate(kinds) if not index or kind != kinds[index - 1]]
+    runs = ((kinds[a], row[a:b]) for a, b in zip(starts, [*starts[1:], None], strict=False))
+    return "".join(
+        rf"\PYG{{{kind}}}{{{exact(text)}}}" if kind and text.strip() else exact(text)
+        for kind, text in runs
+    )
+
+
+def _listing(kind: str, width: int, printed: Iterable[tuple[str, bool]]) -> str:
+    lines = [rf"\proofbook{'more' if more else 'row'}{{{row}}}" for row, more in printed]
+    if len(lines) > _ROWS_KEPT_WHOLE:
+        for index in range(_ROWS_LEFT_ALONE - 1, len(lines) - _ROWS_LEFT_ALONE):
+            is_blank = lines[index] == r"\proofbookrow{}"
+            lines[index] += rf"\proofbookbreak{{{0 if is_blank else 150}}}"
+    return "\n".join(
+        ["", rf"\begin{{proofbook{kind}}}{{{width}}}", *lines, rf"\end{{proofbook{kind}}}", ""]
+    )
+
+
+def _pieces(word: str) -> Iterable[str]:
+    return rows(word, 4) if columns(word) > _UNBROKEN_VALUE else [word]
+
+
+def _hex(text: str) -> str:
+    return text.encode("utf-8").hex().upper()

@@ -1,0 +1,118 @@
+"""Headings and numbers. LaTeX counts nothing: it prints the numbers that the web shows."""
+
+from __future__ import annotations
+
+from docutils import nodes
+from sphinx import addnodes
+from sphinx.util.nodes import clean_astext
+from sphinx.writers.latex import LaTeXTranslator
+
+from proofbook.sphinxext.state import edition_of
+
+_COUNTERS = {"figure": "figure", "table": "table", "code-block": "literalblock"}
+
+
+class OutlineTranslator(LaTeXTranslator):
+    def visit_title(self, node: nodes.Element) -> None:
+        section = node.parent
+        if not isinstance(section, nodes.section):
+            super().visit_title(node)
+        elif self.this_is_the_title:
+            self._open_front_page(node)
+        else:
+            level = self.sectionnames[min(self.sectionlevel, len(self.sectionnames) - 1)]
+            number = self.section_number(section, self.curfilestack[-1])
+            self.body.append(self.numbered(level, number, self.chapter_label(number)))
+            super().visit_title(node)
+
+    def visit_section(self, node: nodes.Element) -> None:
+        if self._is_in_preface(node):
+            self.sectionlevel += 1
+        super().visit_section(node)
+
+    def depart_section(self, node: nodes.Element) -> None:
+        super().depart_section(node)
+        if self._is_in_preface(node):
+            self.sectionlevel -= 1
+
+    def visit_caption(self, node: nodes.Element) -> None:
+        self.number_item(node.parent)
+        super().visit_caption(node)
+
+    def visit_number_reference(self, node: nodes.Element) -> None:
+        """Sphinx has the text already. Asking LaTeX for it would cost another pass."""
+        if refid := node.get("refid"):
+            target = f"{self.curfilestack[-1]}:{refid}"
+        else:
+            target = node.get("refuri", "")[1:].replace("#", ":")
+        text = self.encode(node.astext()).replace(" ", "~", 1)
+        self.body.append(rf"{self.hyperlink(target)}\sphinxcrossref{{{text}}}}}}}")
+        raise nodes.SkipNode
+
+    def visit_math_block(self, node: nodes.math_block) -> None:
+        if node.get("number"):
+            number = self._item_number("displaymath", node) if self.config.math_numfig else ""
+            self.body.append(rf"\proofbookitem{{equation}}{{{number or node['number']}}}")
+        super().visit_math_block(node)
+
+    def number_item(self, node: nodes.Element) -> None:
+        kind = self.builder.env.domains.standard_domain.get_enumerable_node_type(node)
+        if kind in _COUNTERS and (number := self._item_number(kind, node)):
+            self.body.append(rf"\proofbookitem{{{_COUNTERS[kind]}}}{{{number}}}")
+
+    def numbered(self, level: str, number: str, label: str) -> str:
+        """Comes before a heading. With no number, the heading has none."""
+        return rf"\proofbooknumber{{{level}}}{{{number}}}{{{self.encode(label)}}}" + "\n"
+
+    def chapter_label(self, number: str) -> str:
+        _ = edition_of(self.config).words
+        label: str = self.config.proofbook_chapter_label or _("Chapter {number}")
+        return label.replace("{number}", number) if number else ""
+
+    def section_number(self, section: nodes.Element, docname: str) -> str:
+        numbers = self.builder.env.toc_secnumbers.get(docname, {})
+        anchor = f"#{section['ids'][0]}" if section["ids"] else ""
+        is_page = not isinstance(section.parent, nodes.section)
+        return ".".join(map(str, numbers.get(anchor) or (is_page and numbers.get("")) or ()))
+
+    def _item_number(self, kind: str, node: nodes.Element) -> str:
+        numbers = self.builder.env.toc_fignumbers.get(self.curfilestack[-1], {}).get(kind, {})
+        return ".".join(map(str, numbers.get(node["ids"][0], ()) if node["ids"] else ()))
+
+    def _open_front_page(self, title: nodes.Element) -> None:
+        """Sphinx would drop the title, and leave the text under no heading."""
+        self.this_is_the_title = 0
+        self.elements["title"] = self.elements["title"] or self.encode(title.astext())
+        if _has_own_text(title.parent):
+            level = self.sectionnames[self.top_sectionlevel]
+            self.body += [self.numbered(level, "", ""), f"\\{level}{{"]
+            has_chapters = any(self.document.findall(addnodes.start_of_file))
+            if has_chapters and clean_astext(title) == self.config.project:
+                _ = edition_of(self.config).words
+                self.body.append(self.encode(_("Preface")))
+            else:
+                self.in_title = 1
+                for child in title.children:
+                    child.walkabout(self)
+                self.in_title = 0
+            self.body.append("}\n")
+        self.body.append(self.hypertarget_to(title.parent, anchor=True))
+        raise nodes.SkipNode
+
+    def _is_in_preface(self, section: nodes.Element) -> bool:
+        """Whether this is a section of the front page that comes before every chapter."""
+        page = section.parent
+        if not isinstance(page, nodes.section) or page.parent is not self.document:
+            return False
+        so_far = page.children[: page.index(section) + 1]
+        has_chapter = any(any(each.findall(addnodes.start_of_file)) for each in so_far)
+        return not has_chapter and _has_own_text(page)
+
+
+def _has_own_text(page: nodes.Element) -> bool:
+    for child in page.children[1:]:
+        if any(child.findall(addnodes.start_of_file)):
+            return False
+        if not isinstance(child, nodes.Invisible | nodes.raw) and child.astext().strip():
+            return True
+    return False

@@ -1,0 +1,168 @@
+"""From Sphinx's LaTeX folder to the finished PDF, in as few passes as will do."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import shutil
+import subprocess
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from proofbook.base.faults import BookError, Fault
+from proofbook.base.files import digest, file_digest, write_atomically
+from proofbook.base.languages import Language
+from proofbook.book import Book
+from proofbook.formats.pdf.log import Log
+
+#: In the LaTeX folder: the engine, and the documents to give it.
+MANIFEST = "proofbook.json"
+_TEX_FILES = {
+    "framed.sty": "texlive-latex-extra",
+    "bchr8a.pfb": "texlive-fonts-recommended",
+    "fontspec.sty": "texlive-latex-recommended",
+}
+_CJK_FILES = {"xeCJK.sty": "texlive-xetex", "ctexhook.sty": "texlive-lang-chinese"}
+_FONTS = {
+    "DejaVu Sans Mono": "fonts-dejavu-core",
+    "FreeSerif": "fonts-freefont-otf",
+    "Noto Sans CJK JP": "fonts-noto-cjk",
+}
+_CARRIED = (".aux", ".toc", ".lof", ".lot", ".out")  # what one pass leaves for the next
+_MOST_PASSES = 6
+_PATIENCE = 60  # seconds
+_OPTIONS = ("-interaction=nonstopmode", "-no-shell-escape")
+
+
+def missing_tools(language: Language) -> str | None:
+    """What has to be installed before this language can be typeset."""
+    if not all(map(shutil.which, ("xelatex", "xdvipdfmx", "kpsewhich"))):
+        return "a PDF needs XeLaTeX and the Noto CJK fonts; `make tools` installs them"
+    files = _TEX_FILES | (_CJK_FILES if language.cjk else {})
+    found = _said("kpsewhich", *files)
+    packages = [package for name, package in files.items() if name not in found]
+    if shutil.which("fc-list"):
+        found = _said("fc-list", ":", "family")
+        packages += [package for name, package in _FONTS.items() if name not in found]
+    if packages:
+        return f"a PDF needs {', '.join(packages)} (Debian's names); `make tools` installs them"
+    return None
+
+
+def typeset(book: Book, language: Language, latex_folder: Path, output: Path) -> list[Fault]:
+    manifest = json.loads((latex_folder / MANIFEST).read_bytes())
+    if not manifest["documents"]:
+        return [Fault(book.conf_dir / "conf.py", 0, "latex_documents names no document")]
+    work, kept = latex_folder.with_name("typesetting"), latex_folder.with_name("typeset")
+    document = work / manifest["documents"][0]
+    inputs = _digest_of(latex_folder)
+    try:
+        if _is_kept(kept, inputs):
+            document = kept / document.name
+        else:
+            _run(book, language, manifest["engine"], latex_folder, document, kept)
+            write_atomically(work / "stamp", inputs + file_digest(document.with_suffix(".pdf")))
+            shutil.rmtree(kept, ignore_errors=True)
+            document = work.rename(kept) / document.name
+    except BookError as error:
+        return list(error.faults)
+    write_atomically(output, document.with_suffix(".pdf").read_bytes())
+    return Log(book, language, document).warnings()
+
+
+def _is_kept(kept: Path, inputs: str) -> bool:
+    stamp = (kept / "stamp").read_text(encoding="utf-8") if (kept / "stamp").is_file() else ""
+    return any(stamp == inputs + file_digest(pdf) for pdf in kept.glob("*.pdf"))
+
+
+def _run(
+    book: Book, language: Language, engine: str, latex_folder: Path, document: Path, kept: Path
+) -> None:
+    work = document.parent
+    shutil.rmtree(work, ignore_errors=True)
+    shutil.copytree(latex_folder, work)
+
+    def run(*command: str) -> None:
+        done = _execute(command, work)
+        if faults := Log(book, language, document).errors():
+            raise BookError(*faults)
+        if done.returncode:
+            said = "\n  ".join(done.stdout.strip().splitlines()[-4:])
+            raise BookError(Fault(document, 0, f"{command[0]} failed:\n  {said}"))
+
+    if engine != "xelatex":  # the author's choice, for which Sphinx wrote a latexmkrc
+        if not shutil.which("latexmk"):
+            raise BookError(Fault(document, 0, f"{engine} needs latexmk; run `make tools`"))
+        is_japanese = engine in {"platex", "uplatex"}
+        mode = ["-r", "latexmkjarc", "-pdfdvi"] if is_japanese else ["-pdf"]
+        run("latexmk", *mode, "-dvi-", "-ps-", *_OPTIONS, document.name)
+        return
+    # With the last build's page numbers, an edit that moves none takes one pass.
+    if (kept / "stamp").is_file() and _preamble(kept / document.name) == _preamble(document):
+        for path in kept.iterdir():
+            if path.suffix in _CARRIED:
+                shutil.copy(path, work)
+    for _pass in range(_MOST_PASSES):
+        before = _carried(work)
+        run("xelatex", "-no-pdf", "-no-mktex=tfm", *_OPTIONS, document.name)
+        is_padded = b"Temporary extra page" in document.with_suffix(".log").read_bytes()
+        if _carried(work) == before and not is_padded:
+            break
+    else:
+        raise BookError(Fault(document, 0, f"page numbers still move after {_MOST_PASSES} passes"))
+    # Level 9 takes twice as long as 6, for a file that is hardly smaller.
+    run("xdvipdfmx", "-q", "-E", "-z", "6", document.with_suffix(".xdv").name)
+    document.with_suffix(".xdv").unlink()
+
+
+def _execute(command: tuple[str, ...], folder: Path) -> subprocess.CompletedProcess[str]:
+    # TeX would wrap its log at 79 columns, and ignore SOURCE_DATE_EPOCH in \today.
+    environment = os.environ | {"max_print_line": "10000", "FORCE_SOURCE_DATE": "1"}
+    streams: Any = {
+        "stdin": subprocess.DEVNULL,
+        "stdout": subprocess.PIPE,
+        "stderr": subprocess.STDOUT,
+    }
+    with subprocess.Popen(command, cwd=folder, env=environment, **streams) as process:
+        try:
+            said = _wait_for(process, folder)
+        finally:
+            process.kill()
+    return subprocess.CompletedProcess(command, process.returncode, said.decode("utf-8", "replace"))
+
+
+def _wait_for(process: subprocess.Popen[bytes], folder: Path) -> bytes:
+    """A long book may take any time, but a run that writes nothing more is in an endless loop."""
+    written = -1
+    while True:
+        try:
+            return process.communicate(timeout=_PATIENCE)[0]
+        except subprocess.TimeoutExpired:
+            before, written = written, sum(path.stat().st_size for path in folder.iterdir())
+            if written == before:
+                return f"it wrote nothing for {_PATIENCE} s, and was stopped".encode()
+
+
+def _carried(folder: Path) -> list[bytes]:
+    contents = (path.read_bytes() for path in sorted(folder.iterdir()) if path.suffix in _CARRIED)
+    # The count of pages changes once the contents are in, but is printed nowhere.
+    # When a package does need it, LaTeX adds a temporary page, and that asks for another pass.
+    return [re.sub(rb"\\gdef ?\\@abspage@last.*", b"", content) for content in contents]
+
+
+def _preamble(document: Path) -> bytes:
+    """Another preamble may not know the commands in the files that this one wrote."""
+    return document.read_bytes().partition(rb"\title{")[0] if document.is_file() else b""
+
+
+def _digest_of(folder: Path) -> str:
+    files = sorted(path for path in folder.rglob("*") if path.is_file())
+    names = (f"{path.relative_to(folder)}:{file_digest(path)}" for path in files)
+    return digest(file_digest(__file__), os.environ.get("SOURCE_DATE_EPOCH", ""), *names)
+
+
+@cache
+def _said(*command: str) -> str:
+    return _execute(command, Path.cwd()).stdout

@@ -1,0 +1,1 @@
+"""What two or more formats have in common."""

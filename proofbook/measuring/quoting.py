@@ -1,0 +1,70 @@
+"""From `name.key:spec` to the characters that every edition prints."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING, Any
+
+from proofbook.base.faults import near_miss
+
+if TYPE_CHECKING:
+    from proofbook.measuring import Proofs
+
+#: The role as it stands in text that no parser reads, such as alt text.
+MEASURED_ROLE = re.compile(r"(?:\{measured\}|:measured:)`([^`]+)`")
+
+
+class QuoteError(ValueError):
+    """Why a value cannot be quoted."""
+
+
+def proof_name(target: str) -> str:
+    return re.split("[.:]", target.strip(), maxsplit=1)[0]
+
+
+def unknown_proof(proofs: Proofs, name: str) -> str:
+    return f"there is no proof named {name!r}{near_miss(name, proofs.names())}"
+
+
+def measured_values(proofs: Proofs, name: str) -> dict[str, Any]:
+    """What a proof left in `measured`."""
+    proof = proofs.get(name)
+    if proof is None:
+        raise QuoteError(unknown_proof(proofs, name))
+    record = proofs.record(name)
+    if record is None:
+        needs = f" (it needs {', '.join(proof.needs)})" if proof.needs else ""
+        raise QuoteError(f"{name} was not measured for this edition{needs}, so it cannot be quoted")
+    return dict(record.values)
+
+
+def quote(proofs: Proofs, target: str) -> str:
+    path, _, spec = target.strip().partition(":")
+    name, *keys = path.split(".")
+    value = _follow(measured_values(proofs, name), keys, name)
+    if isinstance(value, dict | list):
+        inside = ", ".join(list(_members(value))[:6]) or "it has none"
+        raise QuoteError(f"{path} is not a single value; add a dot and one of its keys: {inside}")
+    try:
+        return format(value, spec)
+    except (ValueError, TypeError, OverflowError, MemoryError) as error:
+        raise QuoteError(f"cannot format {path} = {value!r} with {spec!r}: {error}") from None
+
+
+def _members(value: Any) -> dict[str, Any]:
+    if isinstance(value, list):
+        return {str(index): item for index, item in enumerate(value)}
+    return value if isinstance(value, dict) else {}
+
+
+def _follow(value: Any, keys: list[str], path: str) -> Any:
+    if not keys:
+        return value
+    members = _members(value)
+    # A key may hold dots itself, as in "aten.add"; the longest one wins.
+    for count in range(len(keys), 0, -1):
+        key = ".".join(keys[:count])
+        if key in members:
+            return _follow(members[key], keys[count:], f"{path}.{key}")
+    known = f"; it has {', '.join(list(members)[:12])}" if members else ""
+    raise QuoteError(f"{path} has no key {keys[0]!r}{near_miss(keys[0], members) or known}")

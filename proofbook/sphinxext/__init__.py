@@ -1,0 +1,1 @@
+"""The Sphinx extension. `events.register` has the order in which things happen."""

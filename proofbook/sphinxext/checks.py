@@ -1,0 +1,84 @@
+"""What must hold before Sphinx reads a book, and before it writes one."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Iterable
+from pathlib import Path
+
+from sphinx.application import Sphinx
+from sphinx.builders import Builder
+from sphinx.builders.gettext import I18nBuilder
+from sphinx.environment import BuildEnvironment
+from sphinx.util import logging
+
+from proofbook.base.faults import BookError, Fault, errors
+from proofbook.sphinxext.compat import ignore_compiled_catalogs
+from proofbook.sphinxext.extraction import MessageLister
+from proofbook.sphinxext.pages import pages_of
+from proofbook.sphinxext.state import Stop, edition_of
+
+logger = logging.getLogger(__name__)
+
+
+def run_proofs(app: Sphinx) -> None:
+    edition = edition_of(app.config)
+    edition.extracting = isinstance(app.builder, I18nBuilder | MessageLister)
+    ignore_compiled_catalogs(app.builder)
+    if edition.extracting:
+        return
+    try:
+        _report(app, edition.book.proofs.ensure(logger.info))
+    except BookError as error:
+        raise Stop(*error.faults) from None
+    edition.machine.enter_context(edition.book.proofs.beside_timed_proofs())
+
+
+def release_machine(app: Sphinx, error: Exception | None) -> None:
+    edition_of(app.config).machine.close()
+
+
+def check_encodings(app: Sphinx, env: BuildEnvironment, docnames: list[str]) -> None:
+    faults, encoding = [], app.config.source_encoding
+    for path in (Path(env.doc2path(docname)) for docname in docnames):
+        try:
+            path.read_bytes().decode(encoding)
+        except UnicodeDecodeError as error:
+            line = error.object.count(b"\n", 0, error.start) + 1
+            faults.append(Fault(path, line, "this is not UTF-8; save the file as UTF-8"))
+    _report(app, faults)
+
+
+def compose_accents(app: Sphinx, docname: str, text: list[str]) -> None:
+    """An "é" saved as two characters would give another msgid and another anchor."""
+    text[0] = unicodedata.normalize("NFC", text[0])
+
+
+def compose_included_accents(app: Sphinx, path: Path, docname: str, text: list[str]) -> None:
+    text[0] = unicodedata.normalize("NFC", text[0].removeprefix("\ufeff"))
+
+
+def catalog_errors(app: Sphinx) -> list[Fault]:
+    in_pages = [fault for page in pages_of(app.env).values() for fault in page.catalog_faults]
+    return errors(edition_of(app.config).words.faults) + in_pages
+
+
+def stop_on_faults(app: Sphinx, builder: Builder) -> None:
+    if isinstance(builder, MessageLister):
+        return  # `check` lists them, with those of the catalogs
+    in_catalogs, pages = catalog_errors(app), pages_of(app.env).values()
+    if app.config.proofbook_keep_going:
+        shown = "{} (English is shown in its place)".format
+        in_catalogs = [Fault(f.path, f.line, shown(f.message), warning=True) for f in in_catalogs]
+    _report(app, [*in_catalogs, *errors(fault for page in pages for fault in page.faults)])
+
+
+def _report(app: Sphinx, faults: Iterable[Fault]) -> None:
+    faults = sorted(set(faults))
+    for fault in faults:
+        if fault.warning:
+            place = f"{fault.path}:{fault.line}"
+            logger.warning("%s", fault.message, location=place, type="proofbook")
+    if errors(faults):
+        release_machine(app, None)
+        raise Stop(*errors(faults))

@@ -1,0 +1,117 @@
+"""`{measured}` quotes a value from a record, and `{constant}` marks a number that is not one."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+from docutils import nodes
+from sphinx import addnodes
+from sphinx.errors import NoUri
+from sphinx.transforms import SphinxTransform
+from sphinx.transforms.post_transforms import SphinxPostTransform
+from sphinx.util.docutils import SphinxRole
+from sphinx.util.nodes import make_refnode, traverse_parent
+
+from proofbook.base.faults import Fault
+from proofbook.measuring.quoting import MEASURED_ROLE, QuoteError, proof_name, quote
+from proofbook.sphinxext.compat import builder_of
+from proofbook.sphinxext.directives.nodes import measured
+from proofbook.sphinxext.directives.proof import proof_id
+from proofbook.sphinxext.freshness import note_record
+from proofbook.sphinxext.pages import current_page, in_book_order, pages_of, use_at
+from proofbook.sphinxext.state import edition_of
+
+_PLAIN_ATTRIBUTES = {"alt", "content", "reftitle", "title"}
+_CONSTANT_ROLE = re.compile(r"(?:\{constant\}|:constant:)`([^`]+)`")
+
+
+class MeasuredRole(SphinxRole):
+    def run(self) -> tuple[list[nodes.Node], list[nodes.system_message]]:
+        target = " ".join(self.text.split("\n")).strip()
+        # The key stands in for the value while ids are made, so measuring again moves no anchor.
+        node = measured(self.rawtext, target.partition(":")[0], classes=["measured"])
+        node.attributes.update(target=target, page=self.env.docname, support_smartquotes=False)
+        self.set_source_info(node)
+        return [node], []
+
+
+class ConstantRole(SphinxRole):
+    def run(self) -> tuple[list[nodes.Node], list[nodes.system_message]]:
+        return [nodes.inline(self.rawtext, self.text, classes=["constant"])], []
+
+
+class FillValues(SphinxTransform):
+    default_priority = 30  # after translating
+
+    def apply(self, **kwargs: Any) -> None:
+        for node in list(self.document.findall(nodes.Element)):
+            if isinstance(node, measured):
+                node[:] = [nodes.Text(self._value(node["target"], node))]
+            elif isinstance(node, nodes.image | nodes.reference | nodes.meta):
+                for name in sorted(node.attributes.keys() & _PLAIN_ATTRIBUTES):
+                    node[name] = self._filled(node[name], node)
+            elif isinstance(node, nodes.paragraph) and node.rawsource.startswith("```{"):
+                self._refuse_fence(node)
+            elif isinstance(node, addnodes.toctree):
+                node["caption"] = node["caption"] and self._filled(node["caption"], node)
+                entries = node["entries"]
+                entries[:] = [(title and self._filled(title, node), doc) for title, doc in entries]
+
+    def _refuse_fence(self, node: nodes.paragraph) -> None:
+        """Markdown reads such a line as a paragraph, and what follows its end as a code block."""
+        first = node.rawsource.partition("\n")[0]
+        if "`" in first[3:] and not first.endswith("```"):
+            _, path, line = use_at(node, "")
+            problem = "a directive whose first line holds a backtick needs a fence of ~~~, not ```"
+            is_mild = not MEASURED_ROLE.search(first)
+            current_page(self.env).faults.append(Fault(path, line, problem, warning=is_mild))
+
+    def _filled(self, text: str, node: nodes.Element) -> str:
+        filled = _CONSTANT_ROLE.sub(r"\1", text)
+        filled = MEASURED_ROLE.sub(lambda role: self._value(role[1], node), filled)
+        # Sphinx's gettext builder takes its message from the attribute, after this.
+        return text if edition_of(self.config).extracting else filled
+
+    def _value(self, target: str, node: nodes.Element) -> str:
+        edition, page = edition_of(self.config), current_page(self.env)
+        use = use_at(node, target)
+        page.quotes.append(use)
+        if edition.extracting:
+            return target
+        note_record(self.env, proof_name(target))
+        try:
+            return quote(edition.book.proofs, target)
+        except QuoteError as error:
+            page.faults.append(Fault(use.path, use.line, str(error)))
+            return target
+
+
+class LinkValues(SphinxPostTransform):
+    """Leads from a value to its proof: on the same page, or else where the book first shows it."""
+
+    default_priority = 15  # after other links are resolved, so that none ends up inside another
+
+    def run(self, **kwargs: Any) -> None:
+        values = list(self.document.findall(measured))
+        if not values:
+            return
+        pages, shown_on = pages_of(self.env), dict[str, list[str]]()
+        for docname in in_book_order(self.env):
+            for use in pages[docname].proofs if docname in pages else ():
+                shown_on.setdefault(use.target, []).append(docname)
+        builder = builder_of(self.env)
+        for node in values:
+            name, here = proof_name(node["target"]), node["page"]
+            if name not in shown_on or any(traverse_parent(node, nodes.reference)):
+                continue
+            there = here if here in shown_on[name] else shown_on[name][0]
+            # A value may have been copied to this page with the title that holds it.
+            start = here if builder.format == "latex" else self.env.docname
+            try:
+                link = make_refnode(builder, start, there, proof_id(name), [])
+            except NoUri:
+                continue
+            link["classes"].append("measured-link")
+            node.parent.replace(node, link)
+            link += node

@@ -1,0 +1,151 @@
+"""Joins the parts of proofbook to Sphinx. Read `register` for the order in which things happen."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from sphinx.application import Sphinx
+from sphinx.config import Config
+
+from proofbook.base.cache import Cache
+from proofbook.base.faults import Fault
+from proofbook.base.languages import find_language
+from proofbook.book import Book
+from proofbook.book.settings import SETTINGS
+from proofbook.sphinxext import checks, freshness
+from proofbook.sphinxext.compat import (
+    default,
+    on_new_markdown_parser,
+    remove_stock_translation,
+    set_by_author,
+)
+from proofbook.sphinxext.directives import (
+    answer,
+    colophon,
+    drawing,
+    measured,
+    nodes,
+    numbering,
+    proof,
+    references,
+)
+from proofbook.sphinxext.extraction import MessageLister
+from proofbook.sphinxext.pages import BookDomain
+from proofbook.sphinxext.state import EDITIONS, EditionState, Stop
+from proofbook.sphinxext.translate import finishing
+from proofbook.sphinxext.translate.contents import EnglishAnchoredContents
+from proofbook.sphinxext.translate.interface import book_messages, translate_interface
+from proofbook.sphinxext.translate.markdown import prepare_parser
+from proofbook.sphinxext.translate.quotes import EnglishQuotes
+from proofbook.sphinxext.translate.transform import Translate
+from proofbook.translations.words import Words
+
+
+def register(app: Sphinx) -> None:
+    if "myst_nb" not in app.config.extensions:  # which brings its own Markdown parser
+        app.setup_extension("myst_parser")
+    for name, value in SETTINGS.items():
+        app.add_config_value(name, value, "env")
+    app.add_config_value("proofbook_keep_going", False, "")
+    app.add_domain(BookDomain)
+    app.connect("config-inited", _open_edition, priority=100)
+    _register_translating(app)
+    _register_markup(app)
+
+    app.connect("builder-inited", checks.run_proofs, priority=100)
+    app.connect("env-get-outdated", freshness.pages_to_read)
+    app.connect("env-before-read-docs", checks.check_encodings)
+    app.connect("env-before-read-docs", freshness.start_reading)
+    app.connect("source-read", freshness.note_source)
+    app.connect("source-read", checks.compose_accents, priority=100)
+    app.connect("include-read", checks.compose_included_accents, priority=100)
+    app.connect("doctree-read", freshness.note_dependencies, priority=900)
+    app.connect("env-get-updated", numbering.restore_numbers, priority=400)
+    app.connect("env-get-updated", numbering.shift_numbers, priority=600)
+    app.connect("env-get-updated", freshness.pages_to_write, priority=900)
+    # Nothing touches the output until every fault has had its chance, at priority 100.
+    app.connect("write-started", freshness.finish_reading, priority=10)
+    app.connect("write-started", checks.stop_on_faults, priority=20)
+    app.connect("write-started", drawing.draw_all, priority=30)
+    app.connect("write-started", freshness.start_writing, priority=90)
+    app.connect("write-started", drawing.copy_drawings)
+    app.connect("build-finished", freshness.finish_writing, priority=900)
+    app.connect("build-finished", checks.release_machine, priority=900)
+
+
+def _register_translating(app: Sphinx) -> None:
+    remove_stock_translation(app)
+    on_new_markdown_parser(prepare_parser)
+    app.add_builder(MessageLister)
+    app.add_directive("contents", EnglishAnchoredContents, override=True)
+    app.add_transform(Translate)
+    app.add_transform(finishing.RefreshHeadingTitles)
+    app.add_transform(finishing.FindUnextracted)
+    app.add_transform(finishing.AddNotices)
+    app.add_transform(finishing.SortGlossaries)
+    app.add_transform(EnglishQuotes)
+
+
+def _register_markup(app: Sphinx) -> None:
+    # A heading may hold these, and the table of contents copies only nodes that it knows.
+    app.add_node(nodes.measured)
+    app.add_node(nodes.cite)
+    app.add_role("measured", measured.MeasuredRole())
+    app.add_role("constant", measured.ConstantRole())
+    if "sphinxcontrib.bibtex" not in app.config.extensions:
+        app.add_role("cite", references.CiteRole())
+    app.add_directive("proof", proof.ProofDirective)
+    app.add_directive("drawing", drawing.DrawingDirective)
+    app.add_directive("answer", answer.AnswerDirective)
+    app.add_directive("reference", references.ReferenceDirective)
+    app.add_directive("colophon", colophon.ColophonDirective)
+    app.add_transform(measured.FillValues)
+    app.add_transform(proof.FillProofs)
+    app.add_transform(drawing.CollectLabels)
+    app.add_transform(references.NumberReferences)
+    app.add_transform(colophon.FillColophon)
+    app.add_post_transform(measured.LinkValues)
+    app.add_post_transform(drawing.PointAtFiles)
+
+
+def _open_edition(app: Sphinx, config: Config) -> None:
+    def setting(name: str) -> object:
+        return config[name] if set_by_author(config, name) else None
+
+    book = Book.from_settings(Path(app.confdir), Path(app.srcdir), setting)
+    language = book.language(config.language) or find_language(config.language)
+    if language is None:
+        message = f"{config.language!r} names no language; use a code such as zh_CN, ja or pt_BR"
+        raise Stop(Fault(book.conf_dir / "conf.py", 0, message))
+    config.language = language.sphinx
+    # Plain sphinx-build writes only to the folders that it was given.
+    is_ours = Path(app.doctreedir).is_relative_to(book.workshop)
+    cache = book.cache if is_ours else Cache(Path(app.doctreedir, "values"))
+    edition = EditionState(book, language, Words(book, language), cache)
+    EDITIONS[config] = edition
+    edition.settings_messages = book_messages(config, edition)
+    translate_interface(app, edition)
+
+    default(config, "locale_dirs", [str(path) for path in book.locale_dirs])
+    default(config, "gettext_compact", _has_compact_catalogs(book))
+    default(config, "numfig", bool(config.numfig or edition.pictures.sources.drawings))
+    config.exclude_patterns = [*config.exclude_patterns, *_not_pages(book)]
+
+
+def _has_compact_catalogs(book: Book) -> bool:
+    """A project that relied on Sphinx's default has one catalog for each folder of pages."""
+    catalogs = (path for each in book.locale_dirs for path in each.glob("*/LC_MESSAGES/*.po"))
+    return any(
+        (book.source / path.stem).is_dir()
+        and not path.with_suffix("").is_dir()
+        and not any(book.source.glob(f"{path.stem}.*"))
+        for path in catalogs
+        if path.stem not in {"proofbook", "sphinx"}
+    )
+
+
+def _not_pages(book: Book) -> list[str]:
+    """Folders that lie among the pages when conf.py is in the source folder."""
+    folders = [book.build, book.root / ".venv", book.proofs_dir / "records"]
+    inside = [path for path in folders if path.is_relative_to(book.source)]
+    return [path.relative_to(book.source).as_posix() for path in inside]

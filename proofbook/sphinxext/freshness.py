@@ -1,0 +1,127 @@
+"""Which pages to read and write again, so that an incremental build equals a clean one.
+
+Sphinx goes by file times and knows nothing of records or catalogs. It also forgets that one
+builder has read a page which another, sharing its doctrees, has not yet written.
+"""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+from docutils import nodes
+from sphinx.application import Sphinx
+from sphinx.builders import Builder
+from sphinx.environment import BuildEnvironment
+
+from proofbook.base.files import digest, file_digest, write_atomically
+from proofbook.sphinxext.pages import current_page, pages_of
+from proofbook.sphinxext.state import EditionState, edition_of
+
+EVERY_PROOF = "*"
+_READING = "reading"  # this file is present while doctrees may be ahead of the environment
+
+
+def note_file(env: BuildEnvironment, path: Path) -> None:
+    """The page being read depends on this file, or on its absence."""
+    files = current_page(env).files
+    if str(path) not in files:
+        files[str(path)] = file_digest(path)
+
+
+def note_record(env: BuildEnvironment, name: str) -> None:
+    records = current_page(env).records
+    if name not in records:
+        records[name] = _record_digest(edition_of(env.config), name)
+
+
+def _record_digest(edition: EditionState, name: str) -> str:
+    proofs = edition.book.proofs
+    if name == EVERY_PROOF:
+        return digest(*(_record_digest(edition, each) for each in sorted(proofs.names())))
+    proof = proofs.get(name)
+    record = None if edition.extracting or not proof else proofs.record(name)
+    return digest(name, proof.source if proof else "", repr(record))
+
+
+def note_source(app: Sphinx, docname: str, text: list[str]) -> None:
+    note_file(app.env, Path(app.env.doc2path(docname)))
+
+
+def note_dependencies(app: Sphinx, doctree: nodes.document) -> None:
+    for path in app.env.dependencies.get(app.env.docname, ()):
+        note_file(app.env, Path(app.srcdir, path))
+
+
+def pages_to_read(
+    app: Sphinx, env: BuildEnvironment, added: set[str], changed: set[str], removed: set[str]
+) -> list[str]:
+    if Path(app.doctreedir, _READING).exists():
+        return list(env.found_docs)
+    edition, pages = edition_of(app.config), pages_of(env)
+    files = {path: file_digest(path) for path in {p for e in pages.values() for p in e.files}}
+    names = {name for page in pages.values() for name in page.records}
+    records = {name: _record_digest(edition, name) for name in names}
+    return [
+        docname
+        for docname, page in pages.items()
+        if page.faults
+        or page.catalog_faults
+        or not page.files.items() <= files.items()
+        or not page.records.items() <= records.items()
+    ]
+
+
+def start_reading(app: Sphinx, env: BuildEnvironment, docnames: list[str]) -> None:
+    if docnames:
+        write_atomically(Path(app.doctreedir, _READING), "")
+
+
+def finish_reading(app: Sphinx, builder: Builder) -> None:
+    Path(app.doctreedir, _READING).unlink(missing_ok=True)
+
+
+def pages_to_write(app: Sphinx, env: BuildEnvironment) -> list[str]:
+    try:
+        written = json.loads(_written_path(app).read_bytes())
+    except (OSError, ValueError):
+        return list(env.found_docs)
+    if written["shared"] != _shared_digest(env):
+        return list(env.found_docs)
+    return [name for name, when in env.all_docs.items() if written["pages"].get(name) != when]
+
+
+def start_writing(app: Sphinx, builder: Builder) -> None:
+    _written_path(app).unlink(missing_ok=True)
+    # Taken now, because some builders change the environment as they write.
+    state = {"shared": _shared_digest(app.env), "pages": app.env.all_docs}
+    write_atomically(_written_path(app).with_suffix(".pending"), json.dumps(state))
+
+
+def finish_writing(app: Sphinx, error: Exception | None) -> None:
+    pending = _written_path(app).with_suffix(".pending")
+    if error is None and pending.exists():
+        pending.replace(_written_path(app))
+
+
+def _written_path(app: Sphinx) -> Path:
+    return Path(app.doctreedir, f"written-{app.builder.name}-{digest(str(app.outdir))[:8]}.json")
+
+
+def _shared_digest(env: BuildEnvironment) -> str:
+    return digest(*map(repr, _shared_facts(env)))
+
+
+def _shared_facts(env: BuildEnvironment) -> Iterator[object]:
+    """All that one page can show of another."""
+    yield [language.folder for language in edition_of(env.config).book.languages]
+    yield sorted(env.domaindata["std"]["labels"].items())
+    yield sorted(env.toctree_includes.items())
+    for domain in env.domains.sorted():
+        yield sorted((*map(str, entry),) for entry in domain.get_objects())
+    for docname, page in sorted(pages_of(env).items()):
+        yield docname, str(env.tocs[docname]), str(env.titles[docname])
+        yield env.toc_fignumbers.get(docname), [use.target for use in page.proofs]
+        slugs = env.metadata[docname].get("myst_slugs", {})
+        yield [(slug, anchor, title) for slug, (_line, anchor, title) in slugs.items()]

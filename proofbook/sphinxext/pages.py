@@ -1,0 +1,81 @@
+"""What reading each page taught us, kept in Sphinx's environment between builds."""
+
+from __future__ import annotations
+
+from collections.abc import Set
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any, ClassVar, NamedTuple
+
+from docutils import nodes
+from docutils.utils import get_source_line
+from sphinx.domains import Domain
+from sphinx.environment import BuildEnvironment
+
+from proofbook.base.faults import Fault
+from proofbook.translations.message import Message
+
+
+class Use(NamedTuple):
+    """Where a page quotes a value, or shows a proof or a drawing."""
+
+    target: str
+    path: Path
+    line: int
+
+
+@dataclass
+class Page:
+    messages: list[Message] = field(default_factory=list)
+    quotes: list[Use] = field(default_factory=list)
+    proofs: list[Use] = field(default_factory=list)
+    drawings: list[tuple[Use, dict[str, str]]] = field(default_factory=list)  # with its labels
+    #: How many messages with words in them are translated, and how many are left in English.
+    translated: int = 0
+    untranslated: int = 0
+    faults: list[Fault] = field(default_factory=list)
+    catalog_faults: list[Fault] = field(default_factory=list)
+    #: Digests of what the page was made from. Times would miss a file that was put back.
+    files: dict[str, str] = field(default_factory=dict)
+    records: dict[str, str] = field(default_factory=dict)
+
+
+class BookDomain(Domain):
+    """A domain, because Sphinx clears and merges a domain's data page by page."""
+
+    name = "proofbook"
+    label = "proofbook"
+    initial_data: ClassVar[dict[str, Any]] = {"pages": {}}
+
+    def clear_doc(self, docname: str) -> None:
+        self.data["pages"].pop(docname, None)
+
+    def merge_domaindata(self, docnames: Set[str], otherdata: dict[str, Any]) -> None:
+        pages = otherdata["pages"]
+        self.data["pages"].update({name: pages[name] for name in docnames if name in pages})
+
+    def resolve_any_xref(self, *args: Any, **kwargs: Any) -> list[tuple[str, nodes.reference]]:
+        return []
+
+
+def pages_of(env: BuildEnvironment) -> dict[str, Page]:
+    pages: dict[str, Page] = env.domaindata[BookDomain.name]["pages"]
+    return pages
+
+
+def current_page(env: BuildEnvironment) -> Page:
+    return pages_of(env).setdefault(env.docname, Page())
+
+
+def in_book_order(env: BuildEnvironment) -> list[str]:
+    """Page names as a reader meets them, then those that no toctree lists."""
+    return list(dict.fromkeys([*env.collect_relations(), *sorted(env.found_docs)]))
+
+
+_path = cache(Path)  # one object for each file, which is then pickled once
+
+
+def use_at(node: nodes.Element, target: str) -> Use:
+    source, line = get_source_line(node)
+    return Use(target, _path(source or ""), line or 0)

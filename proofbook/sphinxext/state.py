@@ -1,0 +1,68 @@
+"""What one Sphinx run is building: which book, in which language."""
+
+from __future__ import annotations
+
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
+
+from proofbook.base.cache import Cache
+from proofbook.base.faults import Fault
+from proofbook.base.languages import Language
+from proofbook.book import Book
+from proofbook.translations.message import Message
+from proofbook.translations.words import Words
+
+if TYPE_CHECKING:
+    from sphinx.config import Config
+
+    from proofbook.drawings.pictures import Pictures
+    from proofbook.translations.lookup import Shelf
+
+
+@dataclass
+class EditionState:
+    book: Book
+    language: Language
+    words: Words
+    cache: Cache
+    #: Whether this run only lists the English messages. It then runs no proof and reads no record.
+    extracting: bool = False
+    image_suffix: str = ""  # of a drawing; none for a builder that shows no images
+    settings_messages: list[Message] = field(default_factory=list)
+    #: Held while Sphinx works, so that no timed proof starts beside it.
+    machine: ExitStack = field(default_factory=ExitStack)
+
+    @property
+    def translated(self) -> bool:
+        return self.language != self.book.source_language
+
+    @cached_property
+    def shelf(self) -> Shelf:
+        from proofbook.translations.lookup import Shelf
+
+        return Shelf(self.book, self.language)
+
+    @cached_property
+    def pictures(self) -> Pictures:
+        from proofbook.drawings.pictures import Pictures
+
+        return Pictures(self.book, self.language, self.cache)
+
+
+class Stop(SystemExit):
+    """Ends a Sphinx run. Sphinx would answer any ordinary exception with a traceback."""
+
+    def __init__(self, *faults: Fault) -> None:
+        self.faults = sorted(set(faults))
+        super().__init__("\n".join(map(str, self.faults)))
+
+
+EDITIONS: WeakKeyDictionary[Config, EditionState] = WeakKeyDictionary()
+
+
+def edition_of(config: Config) -> EditionState:
+    """Known from `config-inited` on, for handlers of the default priority."""
+    return EDITIONS[config]

@@ -1,0 +1,1 @@
+"""Catalogs, and the judging of what they hold. Nothing here needs Sphinx."""

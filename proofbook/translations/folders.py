@@ -1,0 +1,63 @@
+"""Where a language's files are."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from proofbook.base.faults import BookError, Fault
+from proofbook.base.languages import Language, find_language
+from proofbook.book import Book
+
+
+def language_folder(book: Book, language: Language) -> Path:
+    """The first folder of this language that exists, or else where it would be made."""
+    folders = [locale_dir / language.folder for locale_dir in book.locale_dirs]
+    return next((folder for folder in folders if folder.is_dir()), folders[0])
+
+
+def catalog_path(book: Book, language: Language, name: str) -> Path:
+    """The first catalog of this name that exists, or else where it would be made."""
+    below = Path("LC_MESSAGES", f"{name}.po")
+    for locale_dir in book.locale_dirs:
+        if (path := locale_dir / language.folder / below).is_file():
+            return path
+    return language_folder(book, language) / below
+
+
+def catalog_paths(book: Book, language: Language, name: str) -> list[Path]:
+    """Where a catalog is or could be. As in Sphinx, the first folder's entries win."""
+    others = (each / language.folder / "LC_MESSAGES" / f"{name}.po" for each in book.locale_dirs)
+    return list(dict.fromkeys([catalog_path(book, language, name), *others]))
+
+
+def terms_path(book: Book, language: Language) -> Path:
+    return language_folder(book, language) / "terms.toml"
+
+
+def catalog_files(book: Book, language: Language) -> list[Path]:
+    """Every catalog of this language, whether or not a page uses it."""
+    folders = [locale_dir / language.folder for locale_dir in book.locale_dirs]
+    paths = {path for folder in folders for path in folder.rglob("*.po")}
+    return sorted(path for path in paths if not path.name.startswith("."))
+
+
+def book_path(book: Book, path: Path) -> str:
+    """The path as the book's repository knows it, or nothing for a file that lies outside."""
+    return path.relative_to(book.root).as_posix() if path.is_relative_to(book.root) else ""
+
+
+def chosen_languages(book: Book, codes: Sequence[str], *, new: bool = False) -> list[Language]:
+    """The translations that these codes name, or all. With `new`, one need not exist yet."""
+    chosen: dict[str, Language] = {}
+    for code in codes:
+        language = book.language(code) or find_language(code)
+        if language is None:
+            message = f"{code!r} names no language; use a code such as zh_CN, ja or pt_BR"
+            raise BookError(Fault(book.locale_dirs[0], 0, message))
+        if not new and language not in book.languages:
+            message = f"there is no {code!r} here; start it with `proofbook update -l {code}`"
+            raise BookError(Fault(book.locale_dirs[0], 0, message))
+        chosen.setdefault(language.sphinx, language)
+    languages = chosen.values() if codes else book.languages
+    return [language for language in languages if language != book.source_language]

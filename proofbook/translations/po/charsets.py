@@ -1,0 +1,87 @@
+"""From a catalog's bytes to its text, remembering how the editor saved it."""
+
+from __future__ import annotations
+
+import codecs
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from proofbook.base.faults import Fault
+
+#: Stands for each character that cannot be trusted. No sound text holds a lone surrogate.
+UNREADABLE = "\udcff"
+_DECLARED = re.compile(rb"Content-Type:[^\n]*?charset=([\w.:-]+)", re.IGNORECASE)
+_MARKS = {
+    codecs.BOM_UTF8: "utf-8",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+}
+
+
+@dataclass(frozen=True)
+class Saved:
+    encoding: str = "utf-8"
+    mark: bytes = b""
+    newline: str = "\n"
+
+    def encode(self, text: str) -> bytes:
+        return self.mark + text.replace("\n", self.newline).encode(self.encoding)
+
+
+def decode(data: bytes, path: Path) -> tuple[str, Saved, list[Fault]]:
+    """The text with plain line ends, how it was saved, and what is wrong with its encoding."""
+    faults: list[Fault] = []
+    mark = next((mark for mark in _MARKS if data.startswith(mark)), b"")
+    data = data[len(mark) :]
+    encoding = _MARKS[mark] if mark else _declared_encoding(data, path, faults)
+    try:
+        text = data.decode(encoding)
+    except UnicodeError:
+        text = _salvage(data, encoding, path, faults)
+    newline = "\r\n" if "\r\n" in text else "\n"
+    text = text.replace("\r\n", "\n")
+    if "\n" not in text:
+        text = text.replace("\r", "\n")
+    return text, Saved(encoding, mark, newline), faults
+
+
+def _declared_encoding(data: bytes, path: Path, faults: list[Fault]) -> str:
+    start = re.search(rb'^msgid[ \t]*""\s*msgstr((?:\s*".*")+)', data, re.MULTILINE)
+    declared = start and _DECLARED.search(re.sub(rb'"\s*\n\s*"', b"", start[1]))
+    if not start or not declared or declared[1].upper() in {b"CHARSET", b"UTF-8", b"ASCII"}:
+        return "utf-8"
+    name = declared[1].decode("ascii")
+    line = data.count(b"\n", 0, max(data.find(b"charset="), start.start())) + 1
+    try:
+        if b"msgid".decode(name, "replace") != "msgid":
+            raise LookupError
+    except (LookupError, UnicodeError):
+        faults.append(Fault(path, line, f"a catalog cannot be in charset {name!r}; use UTF-8"))
+        return "utf-8"
+    encoding = codecs.lookup(name).name
+    if encoding != "utf-8" and _is_plainly_utf8(data, encoding):
+        message = f"the header says charset={name} but the file is UTF-8; write charset=UTF-8"
+        faults.append(Fault(path, line, message, warning=True))
+        return "utf-8"
+    return encoding
+
+
+def _is_plainly_utf8(data: bytes, declared: str) -> bool:
+    try:
+        text = data.decode("utf-8")
+    except UnicodeError:
+        return False
+    # A few two-byte characters of GBK and its kin are UTF-8 by chance; three-byte ones are not.
+    has_double_bytes = len(b"\xb5\xc6".decode(declared, "replace")) == 1
+    return max(text) >= ("\u0800" if has_double_bytes else "\x80")
+
+
+def _salvage(data: bytes, encoding: str, path: Path, faults: list[Fault]) -> str:
+    text = data.decode(encoding, "replace")
+    bad = [number for number, line in enumerate(text.split("\n"), 1) if "\ufffd" in line] or [0]
+    others = f" (nor are {len(bad) - 1} more)" if len(bad) > 1 else ""
+    message = f"this line is not {encoding.upper()}{others}; save the file in that encoding"
+    faults.append(Fault(path, bad[0], message))
+    # When the whole file is in another encoding, the lines that happen to decode are wrong too.
+    return re.sub(r"[^\x00-\x7f]" if others else "\ufffd", UNREADABLE, text)

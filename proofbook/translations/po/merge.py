@@ -1,0 +1,101 @@
+"""Bringing one catalog's entries up to date with the English, losing no one's work."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from unicodedata import normalize
+
+from proofbook.translations.po.matching import closest
+from proofbook.translations.po.read import Entry, single_spaced
+
+
+def key(entry: Entry) -> str:
+    """Equal for two entries that gettext would call duplicates."""
+    text = normalize("NFC", entry.msgid)
+    return text if entry.context is None else f"{entry.context}\x04{text}"
+
+
+def merge(
+    old: Sequence[Entry], template: Sequence[Entry], moved: Mapping[str, Entry]
+) -> list[Entry]:
+    """An entry for each of the template's, then the obsolete ones.
+
+    `moved` holds, by key, the translations whose English has left another page.
+    """
+    existing = _without_duplicates(old)
+    kept = {key(blank): existing.pop(key(blank), None) for blank in template}
+    fresh = [blank for blank in template if not kept[key(blank)] and key(blank) not in moved]
+    donors = [entry for entry in existing.values() if entry.msgstr and entry.plural is None]
+    donors.sort(key=lambda entry: entry.obsolete)
+    matches = closest([blank.msgid for blank in fresh], [donor.msgid for donor in donors])
+    for blank, match in zip(fresh, matches, strict=True):
+        if match is not None:
+            kept[key(blank)] = _outdated(donors[match], blank)
+            existing.pop(key(donors[match]), None)
+    current = [_placed(kept[key(b)] or _copied(moved.get(key(b), b)), b) for b in template]
+    # In the order of the file, so that a second update finds nothing to move.
+    return current + [_retired(entry) for entry in existing.values() if _holds_work(entry)]
+
+
+def same_entries(these: Sequence[Entry], those: Sequence[Entry]) -> bool:
+    """Editors are free to put the obsolete entries anywhere."""
+
+    def ordered(entries: Sequence[Entry]) -> list[Entry]:
+        return sorted(entries, key=lambda entry: entry.obsolete)
+
+    return ordered(these) == ordered(those)
+
+
+def _without_duplicates(entries: Sequence[Entry]) -> dict[str, Entry]:
+    """gettext refuses a msgid that comes twice, so what the second one adds becomes comments."""
+    unique: dict[str, Entry] = {}
+    for entry in sorted(entries, key=lambda entry: entry.obsolete):
+        first = unique.setdefault(key(entry), entry)
+        if first is entry:
+            continue
+        comments = [comment for comment in entry.comments if comment not in first.comments]
+        if entry.msgstr not in {"", first.msgstr}:
+            comments += f"Earlier translation: {entry.msgstr}".splitlines()
+        flags = tuple(flag for flag in entry.flags if flag not in {"fuzzy", *first.flags})
+        unique[key(entry)] = replace(
+            first, comments=(*first.comments, *comments), flags=first.flags + flags, source=""
+        )
+    return unique
+
+
+def _outdated(donor: Entry, blank: Entry) -> Entry:
+    if donor.context is None and single_spaced(key(donor)) == single_spaced(blank.msgid):
+        return replace(donor, msgid=blank.msgid, source="")
+    # After two changes, the translator needs the English that the translation was written for.
+    previous = donor.previous if donor.fuzzy and donor.previous else donor.msgid
+    flags = donor.flags if donor.fuzzy else ("fuzzy", *donor.flags)
+    return replace(
+        donor, msgid=blank.msgid, context=None, previous=previous, flags=flags, source=""
+    )
+
+
+def _copied(entry: Entry) -> Entry:
+    return replace(entry, source="")  # its file may have had another charset
+
+
+def _placed(entry: Entry, blank: Entry) -> Entry:
+    def notes(each: Entry) -> tuple[str, str]:
+        # Editors wrap these lines as they like.
+        return "".join("".join(each.extracted).split()), "".join(each.references)
+
+    if not entry.obsolete and notes(entry) == notes(blank):
+        return entry
+    return replace(
+        entry, extracted=blank.extracted, references=blank.references, obsolete=False, source=""
+    )
+
+
+def _holds_work(entry: Entry) -> bool:
+    return bool(entry.obsolete or entry.msgstr or entry.comments or any(entry.plural_msgstrs))
+
+
+def _retired(entry: Entry) -> Entry:
+    if entry.obsolete:
+        return entry
+    return replace(entry, obsolete=True, extracted=(), references=(), source="")

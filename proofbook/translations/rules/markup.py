@@ -1,0 +1,138 @@
+"""The links, code, roles and other markup that a translation has lost, changed or left broken."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from proofbook.base.writing_systems import is_cjk
+from proofbook.translations.rules import pieces as markup
+from proofbook.translations.rules.pieces import GAP, MEASURED, TERM, Markup, Piece
+
+_URL = re.compile(r"https?://[A-Za-z0-9._~:/?#@!$&+,;=%-]*[A-Za-z0-9/=#]")
+#: What broken markup leaves in the text that a reader sees.
+_LEFTOVERS = {
+    "backtick": re.compile("[`｀]"),
+    "emphasis mark": re.compile(r"[*＊]{2,}|(?<=[^\s\d(（“«])\*|\*(?![\s\d)）”»]|$)"),
+    "underscore": re.compile(r"(?<![A-Za-z0-9_])_(?![A-Za-z0-9_)）”»])"),
+    "link bracket": re.compile(r"[\]】］] ?[(（](?:\w+:|#|[\w./-]+\.\w+[#)）])|\]\[(?!\d)"),
+    "footnote mark": re.compile(r"[\[【［]\^"),
+    "entity": re.compile("&(?:[a-z]+|#[0-9]+)；"),
+    "escape": re.compile(r"\\n(?![a-z])"),
+    "role name": re.compile(rf"(?:[{{｛][^\s{{}}{GAP}]+[}}｝]|:[a-z]+:) ?{GAP}"),
+}
+_PLACEHOLDER = re.compile(r"(?<![\w\])])[\[<{](?=[^\W\d])[\w -]+[\]>}]|(?<=\()\{\w+\}")
+_WIDE_TARGET = re.compile("[＜〈《<][ -~]+[＞〉》]$|[＜〈《][ -~]+>$")
+_IF_MEANT = '; if that is meant, put "# deliberate: <why>" above the entry'
+_MAY_BE_ADDED = {"code", "formula", "attribute", TERM} | {
+    f"{{{name}}} role" for name in markup.TEXT_ROLES
+}
+
+
+def differences(ours: Markup, theirs: Markup, translation: str) -> Iterator[str]:
+    for kind in dict.fromkeys(piece.kind for piece in (*ours.pieces, *theirs.pieces)):
+        if kind == MEASURED:
+            continue
+        wanted, given = ([p for p in each.pieces if p.kind == kind] for each in (ours, theirs))
+        lost, added = _unmatched(wanted, given), _unmatched(given, wanted)
+        if kind == TERM:
+            # These may be in the translated glossary, which `term_problems` consults.
+            translated = [p for p in added if "<" not in p.text or not p.key.isascii()]
+            lost = lost if len(lost) > len(translated) else []
+        elif kind == "reference":
+            # In `the map`_ the text is the name, and the build gives a translated one its target.
+            renamed = [p for p in added if p.key and "<" not in p.shown][: len(lost)]
+            lost, added = lost[len(renamed) :], [p for p in added if p not in renamed]
+        elif kind == "link":  # an address may be made a link, or stand bare
+            added = [p for p in added if p.key not in _URL.findall(ours.prose)]
+        elif kind == "footnote" and not lost and not added:
+            ours_count, theirs_count = Counter(wanted), Counter(given)
+            for piece, count in ours_count.items():
+                if theirs_count[piece] != count:
+                    yield miscounted(piece, count, theirs_count[piece])
+        elif kind in {"code", "{file} role", "{samp} role"}:
+            frames = {_frame(p): p for p in added if not p.key.isascii()}
+            added = [p for p in added if _frame(p) not in frames.keys() & set(map(_frame, lost))]
+            lost = [p for p in lost if _frame(p) not in frames]
+        if len(lost) == len(added) == 1:
+            advice = _IF_MEANT if kind in {"link", "image", "code"} else ""
+            yield f"the {kind} {_short(lost[0])} has become {_short(added[0])}{advice}"
+            continue
+        for piece in lost:
+            yield f"the {kind} {_short(piece)} is missing or damaged{_hint(piece, theirs.prose)}"
+        if kind not in _MAY_BE_ADDED:
+            advice = "; to print a <, write &lt;" if kind == "HTML tag" else ""
+            yield from (f"the {kind} {_short(p)} is not in the English{advice}" for p in added)
+    yield from _broken(ours, theirs)
+    linked = {piece.key for piece in ours.pieces}
+    for address in dict.fromkeys(_URL.findall(ours.prose)):
+        if address not in translation and address not in linked:
+            yield f"the address {address} is missing or damaged"
+
+
+def _frame(piece: Piece) -> str:
+    """Code without the words that only stand for something, as in `run [FILE]`."""
+    return _PLACEHOLDER.sub(GAP, piece.key)
+
+
+def _broken(ours: Markup, theirs: Markup) -> Iterator[str]:
+    known = {piece.key.partition(" ")[0] for piece in ours.pieces if piece.kind == "HTML tag"}
+    added = {piece.key.partition(" ")[0] for piece in theirs.pieces if piece.kind == "HTML tag"}
+    for tag, count in theirs.open_tags.items():
+        if count not in {0, ours.open_tags[tag]} and tag not in added - known:
+            yield f"the HTML tags <{tag}> and </{tag}> do not pair up"
+    for piece in theirs.pieces:
+        if piece.kind == "formula" and piece not in ours.pieces and any(map(is_cjk, piece.key)):
+            yield f"{_short(piece)} would be a formula; write \\$ for a $, or words in \\text{{…}}"
+        if piece.kind == TERM and _WIDE_TARGET.search(piece.text):
+            yield f"the target in {_short(piece)} must stand between half-width < and >"
+
+
+def renamed_references(ours: Markup, theirs: Markup) -> Iterator[str]:
+    """With two of them, nothing but their order says which leads where."""
+    lost = [p for p in ours.pieces if p.kind == "reference" and p.key and p not in theirs.pieces]
+    if len(set(lost)) > 1:
+        yield (
+            "the translated links get their targets in the order of the English; "
+            f"to be sure of each, name it, as in `… <{lost[0].key}_>`_"
+        )
+
+
+def _unmatched(these: list[Piece], those: list[Piece]) -> list[Piece]:
+    """Saying a name once where the English says it twice is normal, so only keyless ones count."""
+    keyed = [piece for piece in dict.fromkeys(these) if piece.key and piece not in those]
+    keyless = [piece for piece in these if not piece.key]
+    spare = len(keyless) - sum(not piece.key for piece in those)
+    kept = {piece.shown for piece in those}
+    return keyed + sorted(keyless, key=lambda piece: piece.shown in kept)[: max(spare, 0)]
+
+
+def _short(piece: Piece) -> str:
+    shown = " ".join(piece.shown.replace("\t", "<tab>").split())
+    return shown if len(shown) <= 120 else f"{shown[:119]}…"
+
+
+def _hint(piece: Piece, prose: str) -> str:
+    if piece.kind.endswith("role") and _LEFTOVERS["role name"].search(prose):
+        return "; a role's name stays English, in half-width braces that touch the backtick"
+    if piece.kind in {"link", "image", "footnote"} and re.search("[】］]|\\][（ ]", prose):
+        return "; its brackets must be half-width, with no space between them"
+    if piece.kind == "code" and "`" in prose:
+        return "; a backtick has no partner"
+    if piece.kind == "code" and piece.key in prose:
+        return "; put its backticks back"
+    return ""
+
+
+def leftovers(english: str, translation: str) -> Iterator[str]:
+    for name, pattern in _LEFTOVERS.items():
+        found = pattern.search(translation)
+        if found and not pattern.search(english) and found[0].rstrip(f" {GAP}") not in english:
+            around = translation[max(found.start() - 10, 0) : found.end() + 10]
+            yield f"a stray {name} would be printed: {around.replace(GAP, '…')!r}"
+
+
+def miscounted(piece: Piece, *counts: int) -> str:
+    wanted, given = ({1: "once", 2: "twice"}.get(count, f"{count} times") for count in counts)
+    return f"the English has {piece.shown} {wanted}, and the translation {given}"

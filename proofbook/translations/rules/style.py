@@ -1,0 +1,121 @@
+"""Warnings about the words of a message: typed numbers, and Chinese and Japanese typography."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from proofbook.base.languages import Language
+from proofbook.base.writing_systems import HAN, KANA
+from proofbook.translations.rules.pieces import GAP, split_target
+
+VALUE = "\ue000"  # stands for a measured number
+_MARKUP = re.compile(
+    r"\\.|``.+?``"
+    r"|(?:\{(?P<role>[\w:+-]+)\}|:(?P<rst_role>[\w:+-]+):)?`(?P<content>[^`]+)`_{0,2}"
+    r"|\$[^$\s](?:[^$]*[^$\s])?\$(?!\d)|\{\{.*?\}\}|\{[^{}]*\}|</?[A-Za-z][^<>]*>|&#?\w+;"
+    r"|\[\^[^\]]*\]|https?://[!-~]+"
+    r"|(?P<unseen>!?\[|\]\((?:[^()]|\([^()]*\))*\)|\]\[[^\]]*\]|\]|\*+)",
+    re.DOTALL,
+)
+_UNITS = (
+    r"[nµμum]s|(?<=\s)s|(?<=\.\d)s|(?<=\.\d\d)s|secs?|(?:nano|micro|mill?i)?(?:seconds?|segundos?)"
+    r"|[kKMGT]i?B|(?<=\s)B|(?:kilo|mega|giga)?bytes?|[kMG]Hz|[kMGT]?FLOP[sS]?|%|％|percent"
+    r"|[×x](?!\s*[\d\ue000\ufffc])|fold|veces (?:más|menos|mayor|menor)"
+    r"|times (?:as|more|less|the|[a-z]+er)"
+)
+_CJK_UNITS = "倍|배|(?:纳|奈|微|毫|ナノ|マイクロ|ミリ)?秒|个?[千兆吉]?字节|位元組|バイト|바이트|초"
+_QUANTITY = re.compile(
+    r"(?<![A-Za-z\d_.,])(?<![\d\ue000]×)(?<![\d\ue000] × )(?P<number>\d+(?:[.,]\d+)*)"
+    rf"[\s-]?(?:(?:{_UNITS})(?![A-Za-zà-ÿ\d])|{_CJK_UNITS})"
+)
+_SAME_UNIT = {
+    name: names[0]
+    for names in map(
+        str.split,
+        (
+            "ns 纳秒 奈秒 ナノ秒",
+            "µs μs us 微秒 マイクロ秒",
+            "ms 毫秒 ミリ秒",
+            "s seconds 秒",
+            "bytes 字节 バイト",
+            "% ％",
+            "× times 倍",
+        ),
+    )
+    for name in names
+}
+_VALUE_AND_UNIT = re.compile(
+    rf"measured[}}:]`([^`]+)`(?:\s|&nbsp;)?([kKMGT]i?B|{'|'.join(_SAME_UNIT)})(?![A-Za-z])"
+)
+_NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
+# Patterns, not compiled ones: classes this large are dear, and most runs never need them.
+_WORD = f"[{HAN}{KANA}]"
+_HALF_WIDTH = {
+    "half-width punctuation in {}; use the full-width mark": (
+        rf"{_WORD}(?:[,;:?!]|\.(?!\.))(?: *{_WORD}| |$)|{_WORD}\({_WORD}"
+    ),
+}
+_SPACING = {
+    "no space between Chinese and Latin text or digits in {}": (
+        rf"{_WORD}[A-Za-z0-9{VALUE}]|[A-Za-z0-9{VALUE}]{_WORD}"
+    ),
+    "a needless space in {}": rf"{_WORD} +{_WORD}|[，。；：？！、（] +\S|\S +[，。；：？！、）]",
+}
+
+
+def prose(text: str, kind: str) -> str:
+    """What a reader sees as words. GAP stands for code, math and the like."""
+    if kind in {"literal", "math"}:
+        return ""
+    return _MARKUP.sub(_seen, text)
+
+
+def _seen(found: re.Match[str]) -> str:
+    role = found["role"] or found["rst_role"]
+    if role == "measured":
+        return VALUE
+    if role == "term":
+        return split_target(found["content"])[0]
+    if found[0] in {"&nbsp;", "&thinsp;", "&#160;"}:
+        return " "
+    return "" if found["unseen"] or found[0] == "\\ " else GAP
+
+
+def typed_numbers(words: str, kind: str, english_words: str = "") -> Iterator[str]:
+    """For a translation, a number that its English also types, and with no unit, is let be."""
+    if kind == "plain":  # no role can stand in a claim, a label or a title
+        return
+    for found in _QUANTITY.finditer(words):
+        if english_words and found["number"] == "1":  # how many languages say "per" and "a"
+            continue
+        if found["number"] not in _NUMBER.findall(_QUANTITY.sub("", english_words)):
+            yield (
+                f"{found[0]!r} is typed in; quote a measurement with {{measured}}, "
+                f"or mark a fixed quantity as {{constant}}`{found[0]}`"
+            )
+
+
+def changed_units(english: str, translation: str) -> Iterator[str]:
+    """Two values that have changed places leave each with the other's unit."""
+    if "measured" not in english:
+        return
+    ours, theirs = _units(english), _units(translation)
+    for role, units in theirs.items():
+        if role in ours and not units & ours[role]:
+            yield f"{{measured}}`{role}` is in {min(ours[role])} in the English, not {min(units)}"
+
+
+def _units(text: str) -> dict[str, set[str]]:
+    units: dict[str, set[str]] = {}
+    for role, unit in _VALUE_AND_UNIT.findall(text):
+        units.setdefault(role, set()).add(_SAME_UNIT.get(unit, unit))
+    return units
+
+
+def typography(words: str, language: Language) -> Iterator[str]:
+    rules = {"zh": _HALF_WIDTH | _SPACING, "ja": _HALF_WIDTH}.get(language.base, {})
+    for message, pattern in rules.items():
+        if found := re.search(pattern, words):
+            around = words[max(found.start() - 4, 0) : found.end() + 4]
+            yield message.format(repr(around.replace(GAP, "…").replace(VALUE, "{measured}")))

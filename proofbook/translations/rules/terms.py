@@ -1,0 +1,83 @@
+"""A language's term list: the agreed renderings, and the forbidden ones."""
+
+from __future__ import annotations
+
+import re
+import tomllib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from unicodedata import normalize
+
+from proofbook.base.faults import Fault, near_miss
+from proofbook.base.writing_systems import is_cjk
+
+_KEYS = ("also", "write", "never")
+
+
+@dataclass(frozen=True)
+class Term:
+    english: tuple[str, ...]
+    write: tuple[str, ...]
+    never: tuple[str, ...]
+
+
+def read_terms(path: Path) -> tuple[list[Term], list[Fault]]:
+    try:
+        text = normalize("NFC", path.read_text(encoding="utf-8-sig"))
+        table = tomllib.loads(text)
+    except FileNotFoundError:
+        return [], []
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        return [], [Fault(path, line, "this line is not UTF-8; save the file in that encoding")]
+    except tomllib.TOMLDecodeError as error:
+        place = re.search(r"line (\d+)", str(error))
+        line = int(place[1]) if place else len(text.splitlines())
+        return [], [Fault(path, line, f"not valid TOML: {str(error).partition(' (at ')[0]}")]
+    terms, faults = [], []
+    for name, value in table.items():
+        try:
+            also, write, never = _lists(value)
+            terms.append(Term((name, *also), write, never))
+        except ValueError as error:
+            start = re.search(rf"""(?m)^[ \t\["']*{re.escape(name)}["'\] ]*(?:=|$)""", text)
+            line = text.count("\n", 0, start.start()) + 1 if start else 0
+            faults.append(Fault(path, line, f"the term {name!r} {error}"))
+    return terms, faults
+
+
+def _lists(value: object) -> Iterator[tuple[str, ...]]:
+    if not isinstance(value, dict):
+        raise ValueError('must be a table such as { write = ["..."], never = ["..."] }')
+    for unknown in sorted(value.keys() - set(_KEYS)):
+        raise ValueError(f"has the unknown key {unknown!r}{near_miss(unknown, _KEYS)}")
+    for name in _KEYS:
+        words = value.get(name, [])
+        words = words if isinstance(words, list) else [words]
+        if not all(isinstance(word, str) and word.strip() for word in words):
+            raise ValueError(f"needs a list of words for {name!r}")
+        yield tuple(words)
+
+
+def forbidden_renderings(terms: Sequence[Term], english: str, translation: str) -> Iterator[str]:
+    """A rendering is wrong only for its term: 图表 is no "graph", but it is a fine "chart"."""
+    english, translation = english.casefold(), translation.casefold()
+    for term in terms:
+        for wrong in term.never:
+            if wrong.casefold() not in translation:
+                continue
+            rest = translation
+            for right in term.write:
+                if wrong.casefold() in right.casefold():
+                    rest = rest.replace(right.casefold(), " ")
+            if _holds(rest, wrong) and any(_holds(english, form) for form in term.english):
+                advice = f"; write {' or '.join(term.write)}" if term.write else ""
+                yield f"{wrong} is a forbidden rendering of {term.english[0]!r}{advice}"
+
+
+def _holds(text: str, word: str) -> bool:
+    if any(map(is_cjk, word)):
+        return word.casefold() in text
+    pattern = r"[\s-]+".join(map(re.escape, word.casefold().split()))
+    return bool(re.search(rf"(?<![a-zà-ÿ]){pattern}(?:e?[sd]|ing)?(?![a-zà-ÿ])", text))
