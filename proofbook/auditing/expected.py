@@ -10,8 +10,7 @@ from typing import NamedTuple
 from proofbook.base.languages import Language
 from proofbook.book import Book
 from proofbook.measuring.quoting import MEASURED_ROLE
-from proofbook.translations.inline.markdown import tidy
-from proofbook.translations.lookup import Shelf
+from proofbook.translations.lookup import Translations
 from proofbook.translations.message import Extraction, Message
 
 
@@ -34,7 +33,7 @@ class Expected:
 class Expectations:
     def __init__(self, book: Book, found: Extraction, language: Language) -> None:
         self._found = found
-        self._shelf = Shelf(book, language) if language != book.source_language else None
+        self._translations = Translations(book, language, book.cache)
         self._labels: dict[Path, dict[Message, str]] = {}  # each message with its catalog
         for catalog, messages in found.catalogs.items():
             for message in messages:
@@ -58,10 +57,7 @@ class Expectations:
         return expected
 
     def _translated(self, message: Message, name: str) -> str:
-        for catalog in self._shelf.catalogs(name) if self._shelf else ():
-            if (entry := catalog.get(message.text)) and entry.translated:
-                return tidy(entry.msgstr, message.kind)
-        return message.text
+        return self._translations.find(name, message).text or message.text
 
 
 def _tidy(target: str) -> str:

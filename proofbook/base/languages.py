@@ -14,7 +14,8 @@ _SPHINX_CODES = {"nb": "nb_NO", "no": "nb_NO", "pt": "pt_PT", "uk": "uk_UA"}
 @dataclass(frozen=True)
 class Language:
     folder: str  # as in locale/, and in the names of the built files
-    sphinx: str  # zh_CN
+    code: str  # its identity: the same for every spelling of the folder
+    sphinx: str  # the nearest language that Sphinx and the tool have words for
     tag: str  # zh-CN
     name: str  # 简体中文
     english_name: str
@@ -34,7 +35,7 @@ class Language:
         return self.base in {"zh", "ja", "ko"}
 
 
-ENGLISH = Language("en", "en", "en", "English", "English")
+ENGLISH = Language("en", "en", "en", "en", "English", "English")
 
 
 @cache
@@ -43,7 +44,7 @@ def find_language(folder: str) -> Language | None:
     if folder == "en":
         return ENGLISH
     from babel import Locale, UnknownLocaleError
-    from babel.core import parse_locale
+    from babel.core import get_global, parse_locale
 
     try:
         base, territory, script = parse_locale(folder.replace("-", "_"))[:3]
@@ -56,9 +57,16 @@ def find_language(folder: str) -> Language | None:
     english_name = locale.english_name or tag
     if base == "zh":
         script = script or ("Hant" if territory in _TRADITIONAL_TERRITORIES else "Hans")
-        code, name = _CHINESE[script]
-        return Language(folder, code, tag, name, english_name)
+        sphinx, name = _CHINESE.get(script, _CHINESE["Hans"])
+        if territory and sphinx != f"zh_{territory}":
+            is_usual = (script == "Hant") == (territory in _TRADITIONAL_TERRITORIES)
+            code = f"zh_{territory}" if is_usual else f"zh_{script}_{territory}"
+            name = f"{name}（{locale.territory_name}）"
+            return Language(folder, code, sphinx, tag, name, english_name)
+        return Language(folder, sphinx, sphinx, tag, name, english_name)
     name = locale.display_name or english_name
-    code = f"{base}_{territory}" if territory else _SPHINX_CODES.get(base, base)
-    right_to_left = locale.text_direction == "rtl"
-    return Language(folder, code, tag, name[0].upper() + name[1:], english_name, right_to_left)
+    sphinx = f"{base}_{territory}" if territory else _SPHINX_CODES.get(base, base)
+    is_usual = not script or f"_{script}_" in get_global("likely_subtags").get(base, "")
+    code = sphinx if is_usual else tag.replace("-", "_")
+    name, right_to_left = name[0].upper() + name[1:], locale.text_direction == "rtl"
+    return Language(folder, code, sphinx, tag, name, english_name, right_to_left)

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from importlib.util import decode_source
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
     from proofbook.measuring import Proofs
 
 FORMATS = ("html", "pdf", "epub")
-_CONF_FOLDERS = (".", "source", "docs", "docs/source", "doc", "doc/source")
+_CONF_FOLDERS = (".", "source", "docs", "docs/source", "doc", "doc/source", "src", "book")
 
 
 @dataclass(frozen=True)
@@ -118,30 +119,55 @@ class Book:
 
         return Proofs(self.proofs_dir.parent, self.proofs_dir, self.python)
 
+    def line_in_conf(self, text: str) -> int:
+        """The first line of conf.py that holds this text, or 0."""
+        path = self.conf_dir / "conf.py"
+        lines = decode_source(path.read_bytes()).splitlines() if path.is_file() else []
+        return next((number for number, line in enumerate(lines, 1) if text in line), 0)
+
     @cached_property
     def languages(self) -> list[Language]:
-        """English, then each catalog folder that names a language."""
-        found = {find_language(folder.name) for folder in self._catalog_folders()}
-        translated = [each for each in found if each and each != self.source_language]
+        """The source's, then one for each catalog folder that names a language."""
+        found = {find_language(folder.name) for folder in self._catalog_folders.values()}
+        translated = [each for each in found if each and each.code != self.source_language.code]
         return [self.source_language, *sorted(translated, key=lambda each: each.folder)]
 
     def language_faults(self) -> list[Fault]:
-        message = "this folder names no language; use a code such as zh_CN, ja or pt_BR"
-        folders = self._catalog_folders()
-        return [Fault(folder, 0, message) for folder in folders if not find_language(folder.name)]
+        faults, first = [], dict[str, str]()
+        for folder in dict.fromkeys(self._catalog_folders.values()):
+            if (language := find_language(folder.name)) is None:
+                message = "this folder names no language; use a code such as zh_CN, ja or pt_BR"
+                faults.append(Fault(folder, 0, message))
+            elif (other := first.setdefault(language.code, folder.name)) != folder.name:
+                message = f"{other} is the same language, and each is an edition; keep one folder"
+                faults.append(Fault(folder, 0, message, warning=True))
+        return faults
 
     def language(self, code: str) -> Language | None:
-        """The book's language with this code, however its folder is spelled."""
-        wanted = find_language(code)
-        same = [each for each in self.languages if wanted and each.sphinx == wanted.sphinx]
-        return wanted if wanted in same else next(iter(same), None)
+        """The book's language with this code, however its folder is spelled or linked to."""
+        if (wanted := find_language(code)) is None or wanted.code == self.source_language.code:
+            return wanted and self.source_language
+        folders = sorted(self._catalog_folders, key=lambda folder: folder.name != code)
+        named = (
+            each for each in folders if (find_language(each.name) or ENGLISH).code == wanted.code
+        )
+        return next((find_language(self._catalog_folders[each].name) for each in named), None)
 
-    def _catalog_folders(self) -> Iterator[Path]:
-        for locale_dir in self.locale_dirs:
-            for folder in sorted(locale_dir.iterdir()) if locale_dir.is_dir() else ():
-                if not folder.is_dir() or folder.name.startswith((".", "_")):
-                    continue
-                # Projects keep other things here too, such as a folder of .pot templates.
-                is_catalogs = (folder / "LC_MESSAGES").is_dir() or any(folder.rglob("*.po"))
-                if is_catalogs or not any(folder.iterdir()):
-                    yield folder
+    @cached_property
+    def _catalog_folders(self) -> dict[Path, Path]:
+        """Each with itself, or if it is a link to another of them, with that one."""
+        folders = [
+            folder
+            for locale_dir in self.locale_dirs
+            for folder in sorted(locale_dir.glob("[!._]*"))
+            # Projects keep other things here too, such as a folder of .pot templates.
+            if folder.is_dir() and _is_for_catalogs(folder)
+        ]
+        real = {folder.resolve(): folder for folder in folders if not folder.is_symlink()}
+        return {folder: real.setdefault(folder.resolve(), folder) for folder in folders}
+
+
+def _is_for_catalogs(folder: Path) -> bool:
+    return (
+        (folder / "LC_MESSAGES").is_dir() or any(folder.rglob("*.po")) or not any(folder.iterdir())
+    )

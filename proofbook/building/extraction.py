@@ -9,6 +9,7 @@ from proofbook.base.files import write_atomically
 from proofbook.book import Book
 from proofbook.building.inputs import Inputs, dependencies_hold
 from proofbook.measuring.quoting import QuoteError, proof_name, quote, unknown_proof
+from proofbook.translations.inline import has_parser
 from proofbook.translations.message import Extraction
 
 
@@ -19,7 +20,11 @@ def extract(book: Book) -> Extraction:
         cached_key, dependencies, found = pickle.loads(cache.read_bytes())
     except Exception:  # whatever is wrong with a cache, it can be made again
         cached_key = None
-    if cached_key != key or not dependencies_hold(dependencies):
+    if (
+        cached_key != key
+        or not dependencies_hold(dependencies)
+        or not all(has_parser(m) for ms in found.catalogs.values() for m in ms)
+    ):
         from proofbook.building.sphinx_run import read_english
 
         found, dependencies = read_english(book, inputs)

@@ -9,14 +9,13 @@ from pathlib import Path
 
 from sphinx.application import Sphinx
 
-from proofbook.base.faults import BookError, Fault
+from proofbook.base.faults import BookError, Fault, errors
 from proofbook.base.files import keep_only, write_atomically
-from proofbook.building.highlighting import remembered_highlighting
 from proofbook.building.jobs import Job, Report
 from proofbook.building.sphinx_run import dependencies_of, fresh_doctrees, sphinx_app
 from proofbook.building.stamps import Edition, Stamp
-from proofbook.sphinxext.checks import catalog_errors
-from proofbook.sphinxext.compat import speed_up_tree_walks
+from proofbook.sphinxext.compat import remembered_highlighting, speed_up_tree_walks
+from proofbook.sphinxext.state import edition_of
 
 _BUILDERS = {"html": "html", "pdf": "latex", "epub": "epub"}
 
@@ -27,7 +26,7 @@ def write_formats(job: Job, tell: Callable[[Report], None]) -> None:
     for target in job.targets:
         warnings: list[Fault] = []
         try:
-            with remembered_highlighting(target.book.workshop / "highlighted", job.setup):
+            with remembered_highlighting(target.book.cache, job.setup):
                 stamp = _write(job, target, warnings)
         except BookError as error:
             tell(Report(target.format, [*warnings, *error.faults]))
@@ -52,7 +51,7 @@ def _write(job: Job, target: Edition, warnings: list[Fault]) -> Stamp:
         elif target.format == "epub":
             write_atomically(target.output, next(outdir.glob("*.epub")).read_bytes())
         # What --keep-going let pass must stop the next build.
-        inputs = "" if catalog_errors(app) else job.inputs
+        inputs = "" if errors(edition_of(app.config).report.faults) else job.inputs
         return Stamp(inputs, job.layout, dependencies=dependencies_of(app))
 
 

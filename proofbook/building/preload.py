@@ -10,9 +10,7 @@ from proofbook.building.workers import FORKS
 _MODULES = (
     "proofbook.building.language",
     "proofbook.sphinxext.events",
-    "proofbook.formats.html.review.pages",
     "proofbook.drawings.pictures",
-    "proofbook.translations.lookup",
     "myst_parser.sphinx_ext.main",
     "myst_parser.sphinx_ext.directives",
     "myst_parser.sphinx_ext.myst_refs",

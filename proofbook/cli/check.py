@@ -12,7 +12,8 @@ from proofbook.book import Book
 from proofbook.building.extraction import extract
 from proofbook.cli.options import language_option
 from proofbook.translations.folders import chosen_languages
-from proofbook.translations.report import Judge
+from proofbook.translations.lookup import Translations
+from proofbook.translations.report import report, source_warnings
 
 
 @click.command()
@@ -22,13 +23,12 @@ def check(codes: tuple[str, ...]) -> None:
     book = Book.open(Path.cwd())
     languages = chosen_languages(book, codes)
     extraction = extract(book)
-    judge = Judge(book, extraction)
-    faults = {*extraction.faults, *judge.english_faults()}
+    faults = {*extraction.faults, *source_warnings(extraction, book.cache)}
     faults |= {*book.proofs.faults(), *book.proofs.record_faults()}
     if not codes:
         faults.update(book.language_faults())
     for language in languages:
-        faults.update(judge.report(language).faults)
+        faults.update(report(Translations(book, language, book.cache), extraction).faults)
     # Errors come last, where the eye lands.
     for fault in sorted(faults, key=lambda fault: (not fault.warning, fault)):
         click.echo(fault)

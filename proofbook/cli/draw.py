@@ -12,7 +12,8 @@ from proofbook.book import Book
 from proofbook.cli.options import edition_languages, language_option
 from proofbook.drawings.pictures import Pictures
 from proofbook.translations.folders import catalog_files
-from proofbook.translations.po.read import read_catalog
+from proofbook.translations.lookup import Translations
+from proofbook.translations.message import Message
 
 
 @click.command()
@@ -28,17 +29,13 @@ def draw(names: tuple[str, ...], codes: tuple[str, ...]) -> None:
         pictures = Pictures(book, language, book.cache)
         drawings = pictures.sources.drawings
         faults += pictures.sources.faults
-        catalogs = [read_catalog(path) for path in catalog_files(book, language)]
+        translations = Translations(book, language, book.cache)
         for name in names or drawings:
             if name not in drawings:
                 message = f"no drawing is named {name!r}{near_miss(name, drawings)}"
                 faults.append(Fault(book.source / "drawings", 0, message))
                 continue
-            wanted = drawings[name].labels
-            # Short labels recur, so the catalog that has most of them is taken for the page's.
-            catalogs.sort(key=lambda each: sum(bool(each.get(label)) for label in wanted))
-            entries = ((label, each.get(label)) for each in catalogs for label in wanted)
-            labels = {label: entry.msgstr for label, entry in entries if entry and entry.translated}
+            labels = _labels(translations, drawings[name].labels)
             try:
                 picture = pictures.draw(name, labels, ".png")
             except BookError as error:
@@ -49,3 +46,13 @@ def draw(names: tuple[str, ...], codes: tuple[str, ...]) -> None:
             click.echo(shown_path(path))
     if faults:
         raise BookError(*sorted(set(faults)))
+
+
+def _labels(translations: Translations, wanted: tuple[str, ...]) -> dict[str, str]:
+    """Short labels recur, so the catalog that has most of them is taken for the page's."""
+    names = catalog_files(translations.book, translations.language).values()
+    found = (
+        {label: text for label in wanted if (text := translations.find(name, Message(label)).text)}
+        for name in names
+    )
+    return {label: text for each in sorted(found, key=len) for label, text in each.items()}

@@ -14,13 +14,8 @@ from proofbook.book import Book
 from proofbook.building.extraction import extract
 from proofbook.cli.options import language_option
 from proofbook.translations.folders import chosen_languages
-from proofbook.translations.report import (
-    STATES,
-    Judge,
-    LanguageReport,
-    PageReport,
-    percent_translated,
-)
+from proofbook.translations.lookup import STATES, Translations
+from proofbook.translations.report import Progress, report
 
 
 @click.command()
@@ -31,28 +26,28 @@ def status(codes: tuple[str, ...], as_json: bool) -> None:
     book = Book.open(Path.cwd())
     reports = {}
     if languages := chosen_languages(book, codes):
-        judge = Judge(book, extract(book))
-        reports = {language: judge.report(language) for language in languages}
+        found = extract(book)
+        reports = {each: report(Translations(book, each, book.cache), found) for each in languages}
     proofs = {name: str(book.proofs.state(name)) for name in book.proofs.names()}
     for fault in book.language_faults():
         click.echo(fault, err=True)
     if as_json:
-        progress = {language.folder: _data(report) for language, report in reports.items()}
-        click.echo(json.dumps({"proofs": proofs, "languages": progress}, indent=2))
+        data = {language.folder: _data(progress) for language, progress in reports.items()}
+        click.echo(json.dumps({"proofs": proofs, "languages": data}, indent=2))
         return
     click.echo("\n".join(_proof_lines(proofs)))
-    for language, report in reports.items():
-        click.echo("\n".join(["", *_language_lines(language, report)]))
+    for language, progress in reports.items():
+        click.echo("\n".join(["", *_language_lines(language, progress)]))
 
 
-def _data(report: LanguageReport | PageReport) -> dict[str, object]:
+def _data(progress: Progress) -> dict[str, object]:
     data: dict[str, object] = {
-        "messages": report.messages,
-        "words": report.words,
-        "errors": len(errors(report.faults)),
+        "messages": progress.messages,
+        "words": progress.words,
+        "errors": len(errors(progress.faults)),
     }
-    if isinstance(report, LanguageReport):
-        data["pages"] = {name: _data(page) for name, page in report.pages.items()}
+    if progress.pages:
+        data["pages"] = {name: _data(page) for name, page in progress.pages.items()}
     return data
 
 
@@ -63,14 +58,14 @@ def _proof_lines(proofs: dict[str, str]) -> Iterator[str]:
         yield f"  {state}: {', '.join(name for name in proofs if proofs[name] == state)}"
 
 
-def _language_lines(language: Language, report: LanguageReport) -> Iterator[str]:
-    rows: list[tuple[str, PageReport | LanguageReport]] = [*report.pages.items(), ("all", report)]
+def _language_lines(language: Language, progress: Progress) -> Iterator[str]:
+    rows = [*progress.pages.items(), ("all", progress)]
     width = max(len("page"), *(len(name) for name, _ in rows))
     yield f"{language.folder} ({language.name})"
     yield f"  {'page':{width}}{''.join(f'{state:>12}' for state in STATES)}  words translated"
     for name, row in rows:
         counts = "".join(f"{row.messages[state]:12,}" for state in STATES)
         words = f"{row.words['translated']:,} of {sum(row.words.values()):,}"
-        yield f"  {name:{width}}{counts}  {percent_translated(row.words):3}%  {words}"
-    if errors(report.faults):
+        yield f"  {name:{width}}{counts}  {row.percent:3}%  {words}"
+    if errors(progress.faults):
         yield f"  It has errors: `proofbook check -l {language.folder}` lists them."

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from proofbook.base.faults import Fault, shown_path
+from proofbook.base.faults import Fault, errors, shown_path
 from proofbook.base.files import write_atomically
 from proofbook.book import Book
 from proofbook.building.extraction import extract
@@ -38,7 +38,7 @@ def update(codes: tuple[str, ...], check: bool) -> None:
             click.echo(f"{verb} {shown_path(change.path)}: {change.summary}")
     for fault in faults:
         click.echo(fault, err=True)
-    if faults:
+    if errors(faults):
         sys.exit("What has an error was left as it was. Mend it, and update again.")
     if not languages:
         click.echo("There is no translation to update. Start one with `proofbook update -l LANG`.")

@@ -13,10 +13,12 @@ from sphinx.environment import BuildEnvironment
 from sphinx.util import logging
 
 from proofbook.base.faults import BookError, Fault, errors
+from proofbook.base.files import decode
 from proofbook.sphinxext.compat import ignore_compiled_catalogs
-from proofbook.sphinxext.extraction import MessageLister
+from proofbook.sphinxext.extraction import MessageLister, list_messages
 from proofbook.sphinxext.pages import pages_of
 from proofbook.sphinxext.state import Stop, edition_of
+from proofbook.translations.report import report
 
 logger = logging.getLogger(__name__)
 
@@ -39,13 +41,12 @@ def release_machine(app: Sphinx, error: Exception | None) -> None:
 
 
 def check_encodings(app: Sphinx, env: BuildEnvironment, docnames: list[str]) -> None:
-    faults, encoding = [], app.config.source_encoding
+    faults = list[Fault]()
     for path in (Path(env.doc2path(docname)) for docname in docnames):
         try:
-            path.read_bytes().decode(encoding)
-        except UnicodeDecodeError as error:
-            line = error.object.count(b"\n", 0, error.start) + 1
-            faults.append(Fault(path, line, "this is not UTF-8; save the file as UTF-8"))
+            decode(path.read_bytes(), path, app.config.source_encoding)
+        except BookError as error:
+            faults += error.faults
     _report(app, faults)
 
 
@@ -58,19 +59,17 @@ def compose_included_accents(app: Sphinx, path: Path, docname: str, text: list[s
     text[0] = unicodedata.normalize("NFC", text[0].removeprefix("\ufeff"))
 
 
-def catalog_errors(app: Sphinx) -> list[Fault]:
-    in_pages = [fault for page in pages_of(app.env).values() for fault in page.catalog_faults]
-    return errors(edition_of(app.config).words.faults) + in_pages
-
-
 def stop_on_faults(app: Sphinx, builder: Builder) -> None:
     if isinstance(builder, MessageLister):
         return  # `check` lists them, with those of the catalogs
-    in_catalogs, pages = catalog_errors(app), pages_of(app.env).values()
+    edition, pages = edition_of(app.config), pages_of(app.env).values()
+    if edition.translated:
+        edition.report = report(edition.translations, list_messages(app.env))
+    in_catalogs = errors(edition.report.faults)
     if app.config.proofbook_keep_going:
         shown = "{} (English is shown in its place)".format
         in_catalogs = [Fault(f.path, f.line, shown(f.message), warning=True) for f in in_catalogs]
-    _report(app, [*in_catalogs, *errors(fault for page in pages for fault in page.faults)])
+    _report(app, [*in_catalogs, *(fault for page in pages for fault in page.faults)])
 
 
 def _report(app: Sphinx, faults: Iterable[Fault]) -> None:

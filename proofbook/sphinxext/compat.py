@@ -1,24 +1,31 @@
-"""Every use of Sphinx's and MyST's private parts. tests/test_internals.py fails when one moves."""
+"""Every patch to Sphinx, MyST and docutils, and every use of their private parts."""
 
 from __future__ import annotations
 
+import contextlib
+import functools
+import inspect
+import logging
 from collections.abc import Callable, Iterator
 from gettext import NullTranslations
 from typing import Any
 
 from docutils import nodes
+from docutils.parsers.rst import roles
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
-from myst_parser.config.main import MdParserConfig
 from myst_parser.mdit_to_docutils.base import DocutilsRenderer
-from myst_parser.parsers import sphinx_ as myst_sphinx
 from sphinx import locale, package_dir
 from sphinx.application import Sphinx
 from sphinx.builders import Builder
 from sphinx.config import Config
 from sphinx.environment import BuildEnvironment
+from sphinx.highlighting import PygmentsBridge
+from sphinx.highlighting import logger as highlighting_logger
 from sphinx.transforms.i18n import Locale
 from sphinx.util.nodes import _clean_extracted_message
+
+from proofbook.base.cache import Cache
 
 
 def message_id(source: str) -> str:
@@ -62,31 +69,45 @@ def find_all(root: nodes.Node, kind: type) -> Iterator[nodes.Node]:
             stack.pop()
 
 
-def myst_settings(env: BuildEnvironment) -> MdParserConfig:
-    settings: MdParserConfig = env.myst_config  # type: ignore[attr-defined]
-    return settings
-
-
 def heading_slugs(document: nodes.document) -> dict[str, tuple[int | None, str, str]]:
     """The line, id and title of each heading. Links with no text of their own show that title."""
     return getattr(document, "myst_slugs", {})
 
 
-def on_new_markdown_parser(prepare: Callable[[Any], None]) -> None:
-    """Call `prepare` with each page's markdown-it parser, which MyST makes with no hook.
+def on_new_markdown_parser(prepare: Callable[[MarkdownIt], None]) -> None:
+    """Call `prepare` with each markdown-it parser that makes docutils nodes. MyST has no hook.
 
-    Replacing MyST's parser class instead would collide with the extensions that subclass it.
+    MyST's parser, MyST-NB's and a project's own have nothing in common but this renderer.
     """
-    module: Any = myst_sphinx
-    create = getattr(module.create_md_parser, "original", module.create_md_parser)
+    create = inspect.unwrap(DocutilsRenderer.__init__)
 
-    def create_prepared(config: MdParserConfig, renderer: type[DocutilsRenderer]) -> Any:
-        parser = create(config, renderer)
+    @functools.wraps(create)
+    def create_prepared(renderer: DocutilsRenderer, parser: MarkdownIt) -> None:
+        create(renderer, parser)
+        parser.renderer = renderer  # which markdown-it is about to do
         prepare(parser)
-        return parser
 
-    create_prepared.original = create  # type: ignore[attr-defined]
-    module.create_md_parser = create_prepared
+    DocutilsRenderer.__init__ = create_prepared  # type: ignore[method-assign,assignment]
+
+
+def parser_for(env: BuildEnvironment, file: str) -> type:
+    """The class of the parser that Sphinx has for such a file, or `object`."""
+    kinds = (kind for end, kind in env.config.source_suffix.items() if file.endswith(end))
+    kind = next((kind or "restructuredtext" for kind in kinds), "")
+    return env._registry.source_parsers.get(kind, object)
+
+
+def registered_roles() -> Iterator[tuple[str, object]]:
+    """Each role's name, and its function or the one that a `role` directive derived it from."""
+    for name, role in roles._roles.items():  # type: ignore[attr-defined]
+        while isinstance(role, roles.CustomRole):
+            role = role.base_role
+        yield name, role
+
+
+def locate_messages_at(document: nodes.document, node: nodes.Element) -> None:
+    """MyST's reporter knows no places, and that of reST has reached the end of the file."""
+    vars(document.reporter)["get_source_and_line"] = lambda line=None: (node.source, line)
 
 
 def after_rendering(
@@ -141,3 +162,36 @@ def default(config: Config, name: str, value: Any) -> None:
     """
     if not set_by_author(config, name):
         config[name] = value
+
+
+@contextlib.contextmanager
+def remembered_highlighting(cache: Cache, setup: str) -> Iterator[None]:
+    """Highlights each piece of code once, for every language, format and later build.
+
+    `setup` stands for the lexers and styles, which an extension or a setting may change.
+    """
+    highlight_block = PygmentsBridge.highlight_block
+    warnings: list[logging.LogRecord] = []
+
+    def note(record: logging.LogRecord) -> bool:
+        warnings.append(record)
+        return True
+
+    def remembered(bridge: PygmentsBridge, source: str, *arguments: Any, **options: Any) -> str:
+        how = bridge.formatter, bridge.formatter_args, bridge.latex_engine, arguments[:3]
+        name = repr([source, how, {k: v for k, v in options.items() if k != "location"}])
+        text: str | None = cache.get(name, setup)
+        if text is None:
+            warnings.clear()
+            text = highlight_block(bridge, source, *arguments, **options)
+            if not warnings:  # or the warning would be given only once
+                cache.put(name, setup, text)
+        return text
+
+    highlighting_logger.logger.addFilter(note)
+    PygmentsBridge.highlight_block = remembered  # type: ignore[method-assign,assignment]
+    try:
+        yield
+    finally:
+        PygmentsBridge.highlight_block = highlight_block  # type: ignore[method-assign]
+        highlighting_logger.logger.removeFilter(note)

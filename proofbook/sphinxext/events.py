@@ -12,7 +12,7 @@ from proofbook.base.faults import Fault
 from proofbook.base.languages import find_language
 from proofbook.book import Book
 from proofbook.book.settings import SETTINGS
-from proofbook.sphinxext import checks, freshness
+from proofbook.sphinxext import checks, freshness, numbering
 from proofbook.sphinxext.compat import (
     default,
     on_new_markdown_parser,
@@ -25,20 +25,16 @@ from proofbook.sphinxext.directives import (
     drawing,
     measured,
     nodes,
-    numbering,
     proof,
     references,
 )
 from proofbook.sphinxext.extraction import MessageLister
 from proofbook.sphinxext.pages import BookDomain
 from proofbook.sphinxext.state import EDITIONS, EditionState, Stop
-from proofbook.sphinxext.translate import finishing
-from proofbook.sphinxext.translate.contents import EnglishAnchoredContents
+from proofbook.sphinxext.translate import finishing, page, rst
 from proofbook.sphinxext.translate.interface import book_messages, translate_interface
 from proofbook.sphinxext.translate.markdown import prepare_parser
-from proofbook.sphinxext.translate.quotes import EnglishQuotes
 from proofbook.sphinxext.translate.transform import Translate
-from proofbook.translations.words import Words
 
 
 def register(app: Sphinx) -> None:
@@ -56,10 +52,12 @@ def register(app: Sphinx) -> None:
     app.connect("env-get-outdated", freshness.pages_to_read)
     app.connect("env-before-read-docs", checks.check_encodings)
     app.connect("env-before-read-docs", freshness.start_reading)
+    app.connect("env-before-read-docs", page.learn_glossary)
     app.connect("source-read", freshness.note_source)
     app.connect("source-read", checks.compose_accents, priority=100)
     app.connect("include-read", checks.compose_included_accents, priority=100)
     app.connect("doctree-read", freshness.note_dependencies, priority=900)
+    app.connect("env-updated", page.settle_pages, priority=100)  # before others use the pages
     app.connect("env-get-updated", numbering.restore_numbers, priority=400)
     app.connect("env-get-updated", numbering.shift_numbers, priority=600)
     app.connect("env-get-updated", freshness.pages_to_write, priority=900)
@@ -69,7 +67,6 @@ def register(app: Sphinx) -> None:
     app.connect("write-started", drawing.draw_all, priority=30)
     app.connect("write-started", freshness.start_writing, priority=90)
     app.connect("write-started", drawing.copy_drawings)
-    app.connect("build-finished", freshness.finish_writing, priority=900)
     app.connect("build-finished", checks.release_machine, priority=900)
 
 
@@ -77,13 +74,14 @@ def _register_translating(app: Sphinx) -> None:
     remove_stock_translation(app)
     on_new_markdown_parser(prepare_parser)
     app.add_builder(MessageLister)
-    app.add_directive("contents", EnglishAnchoredContents, override=True)
+    app.add_directive("contents", rst.SourceAnchoredContents, override=True)
+    app.add_directive("default-role", rst.NotedDefaultRole, override=True)
     app.add_transform(Translate)
     app.add_transform(finishing.RefreshHeadingTitles)
     app.add_transform(finishing.FindUnextracted)
     app.add_transform(finishing.AddNotices)
     app.add_transform(finishing.SortGlossaries)
-    app.add_transform(EnglishQuotes)
+    app.add_transform(finishing.EnglishQuotes)
 
 
 def _register_markup(app: Sphinx) -> None:
@@ -121,7 +119,7 @@ def _open_edition(app: Sphinx, config: Config) -> None:
     # Plain sphinx-build writes only to the folders that it was given.
     is_ours = Path(app.doctreedir).is_relative_to(book.workshop)
     cache = book.cache if is_ours else Cache(Path(app.doctreedir, "values"))
-    edition = EditionState(book, language, Words(book, language), cache)
+    edition = EditionState(book, language, cache)
     EDITIONS[config] = edition
     edition.settings_messages = book_messages(config, edition)
     translate_interface(app, edition)

@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Set
+from collections.abc import Iterable, Set
 
 from sphinx.builders.dummy import DummyBuilder
 from sphinx.environment import BuildEnvironment
+from sphinx.util.i18n import docname_to_domain
 
-from proofbook.sphinxext.compat import myst_settings
 from proofbook.sphinxext.pages import in_book_order, pages_of
 from proofbook.sphinxext.state import edition_of
-from proofbook.sphinxext.translate.page import catalog_name
-from proofbook.translations import words
-from proofbook.translations.message import Extraction
+from proofbook.translations.lookup import WORDS, interface_messages
+from proofbook.translations.message import Extraction, Message
 
 
 class MessageLister(DummyBuilder):
@@ -25,19 +24,27 @@ class MessageLister(DummyBuilder):
         pass
 
 
+def catalog_name(env: BuildEnvironment, docname: str) -> str:
+    return docname_to_domain(docname, env.config.gettext_compact)
+
+
+def page_messages(env: BuildEnvironment, order: Iterable[str] = ()) -> dict[str, list[Message]]:
+    """By catalog. Any language's environment will do, because each page remembers its source."""
+    catalogs, pages = dict[str, list[Message]](), pages_of(env)
+    for docname in order or sorted(pages):
+        if docname in pages and pages[docname].messages:
+            catalogs.setdefault(catalog_name(env, docname), []).extend(pages[docname].messages)
+    return catalogs
+
+
 def list_messages(env: BuildEnvironment) -> Extraction:
-    """Any language's environment will do, because each page remembers its English."""
-    found = Extraction(
-        myst_extensions=sorted(myst_settings(env).enable_extensions),
-        repository=env.config.proofbook_repository,
-    )
-    for docname in in_book_order(env):
+    order = in_book_order(env)
+    found = Extraction(page_messages(env, order))
+    for docname in order:
         if page := pages_of(env).get(docname):
-            if page.messages:
-                found.catalogs.setdefault(catalog_name(env, docname), []).extend(page.messages)
             found.faults += page.faults
             found.quotes[docname] = [tuple(use) for use in page.quotes]  # type: ignore[misc]
             found.proofs[docname] = [use.target for use in page.proofs]
-    own = edition_of(env.config).settings_messages + words.interface_messages()
-    found.catalogs.setdefault(words.CATALOG, []).extend(own)
+    own = edition_of(env.config).settings_messages + interface_messages()
+    found.catalogs.setdefault(WORDS, []).extend(own)
     return found

@@ -6,7 +6,6 @@ builder has read a page which another, sharing its doctrees, has not yet written
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -67,7 +66,6 @@ def pages_to_read(
         docname
         for docname, page in pages.items()
         if page.faults
-        or page.catalog_faults
         or not page.files.items() <= files.items()
         or not page.records.items() <= records.items()
     ]
@@ -78,35 +76,38 @@ def start_reading(app: Sphinx, env: BuildEnvironment, docnames: list[str]) -> No
         write_atomically(Path(app.doctreedir, _READING), "")
 
 
+def read_again(app: Sphinx, docnames: list[str]) -> None:
+    start_reading(app, app.env, docnames)
+    for docname in docnames:
+        app.emit("env-purge-doc", app.env, docname)
+        app.env.clear_doc(docname)
+        app.builder.read_doc(docname)
+
+
 def finish_reading(app: Sphinx, builder: Builder) -> None:
     Path(app.doctreedir, _READING).unlink(missing_ok=True)
 
 
 def pages_to_write(app: Sphinx, env: BuildEnvironment) -> list[str]:
-    try:
-        written = json.loads(_written_path(app).read_bytes())
-    except (OSError, ValueError):
-        return list(env.found_docs)
-    if written["shared"] != _shared_digest(env):
-        return list(env.found_docs)
-    return [name for name, when in env.all_docs.items() if written["pages"].get(name) != when]
+    written = edition_of(app.config).cache.get(_written(app), _shared_digest(env)) or {}
+    return [name for name, when in env.all_docs.items() if written.get(name) != when]
 
 
 def start_writing(app: Sphinx, builder: Builder) -> None:
-    _written_path(app).unlink(missing_ok=True)
+    cache = edition_of(app.config).cache
+    cache.put(_written(app), "", None)
     # Taken now, because some builders change the environment as they write.
-    state = {"shared": _shared_digest(app.env), "pages": app.env.all_docs}
-    write_atomically(_written_path(app).with_suffix(".pending"), json.dumps(state))
+    shared, times = _shared_digest(app.env), dict(app.env.all_docs)
+
+    def finish(app: Sphinx, error: Exception | None) -> None:
+        if error is None:
+            cache.put(_written(app), shared, times)
+
+    app.connect("build-finished", finish, priority=900)
 
 
-def finish_writing(app: Sphinx, error: Exception | None) -> None:
-    pending = _written_path(app).with_suffix(".pending")
-    if error is None and pending.exists():
-        pending.replace(_written_path(app))
-
-
-def _written_path(app: Sphinx) -> Path:
-    return Path(app.doctreedir, f"written-{app.builder.name}-{digest(str(app.outdir))[:8]}.json")
+def _written(app: Sphinx) -> str:
+    return f"written {app.builder.name} {app.outdir}"
 
 
 def _shared_digest(env: BuildEnvironment) -> str:

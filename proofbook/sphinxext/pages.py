@@ -35,7 +35,7 @@ class Page:
     translated: int = 0
     untranslated: int = 0
     faults: list[Fault] = field(default_factory=list)
-    catalog_faults: list[Fault] = field(default_factory=list)
+    glossary: str = ""  # a digest of it, if a translation's {term} role needed it
     #: Digests of what the page was made from. Times would miss a file that was put back.
     files: dict[str, str] = field(default_factory=dict)
     records: dict[str, str] = field(default_factory=dict)

@@ -12,26 +12,25 @@ from proofbook.base.cache import Cache
 from proofbook.base.faults import Fault
 from proofbook.base.languages import Language
 from proofbook.book import Book
+from proofbook.drawings.pictures import Pictures
+from proofbook.translations.lookup import Translations, Words
 from proofbook.translations.message import Message
-from proofbook.translations.words import Words
+from proofbook.translations.report import Progress
 
 if TYPE_CHECKING:
     from sphinx.config import Config
-
-    from proofbook.drawings.pictures import Pictures
-    from proofbook.translations.lookup import Shelf
 
 
 @dataclass
 class EditionState:
     book: Book
     language: Language
-    words: Words
     cache: Cache
     #: Whether this run only lists the English messages. It then runs no proof and reads no record.
     extracting: bool = False
     image_suffix: str = ""  # of a drawing; none for a builder that shows no images
     settings_messages: list[Message] = field(default_factory=list)
+    report: Progress = field(default_factory=Progress)  # known once the pages have been read
     #: Held while Sphinx works, so that no timed proof starts beside it.
     machine: ExitStack = field(default_factory=ExitStack)
 
@@ -40,15 +39,15 @@ class EditionState:
         return self.language != self.book.source_language
 
     @cached_property
-    def shelf(self) -> Shelf:
-        from proofbook.translations.lookup import Shelf
+    def translations(self) -> Translations:
+        return Translations(self.book, self.language, self.cache)
 
-        return Shelf(self.book, self.language)
+    @property
+    def words(self) -> Words:
+        return self.translations.words
 
     @cached_property
     def pictures(self) -> Pictures:
-        from proofbook.drawings.pictures import Pictures
-
         return Pictures(self.book, self.language, self.cache)
 
 

@@ -27,19 +27,22 @@ def catalog_path(book: Book, language: Language, name: str) -> Path:
 
 def catalog_paths(book: Book, language: Language, name: str) -> list[Path]:
     """Where a catalog is or could be. As in Sphinx, the first folder's entries win."""
-    others = (each / language.folder / "LC_MESSAGES" / f"{name}.po" for each in book.locale_dirs)
-    return list(dict.fromkeys([catalog_path(book, language, name), *others]))
+    paths = (each / language.folder / "LC_MESSAGES" / f"{name}.po" for each in book.locale_dirs)
+    return list(dict.fromkeys([catalog_path(book, language, name), *paths]))
 
 
 def terms_path(book: Book, language: Language) -> Path:
     return language_folder(book, language) / "terms.toml"
 
 
-def catalog_files(book: Book, language: Language) -> list[Path]:
-    """Every catalog of this language, whether or not a page uses it."""
+def catalog_files(book: Book, language: Language) -> dict[Path, str]:
+    """Every catalog of this language with its name, whether or not a page uses it."""
     folders = [locale_dir / language.folder for locale_dir in book.locale_dirs]
-    paths = {path for folder in folders for path in folder.rglob("*.po")}
-    return sorted(path for path in paths if not path.name.startswith("."))
+    return {
+        path: path.relative_to(folder).with_suffix("").as_posix().removeprefix("LC_MESSAGES/")
+        for folder in folders
+        for path in sorted(folder.rglob("[!.]*.po"))
+    }
 
 
 def book_path(book: Book, path: Path) -> str:
@@ -58,6 +61,8 @@ def chosen_languages(book: Book, codes: Sequence[str], *, new: bool = False) -> 
         if not new and language not in book.languages:
             message = f"there is no {code!r} here; start it with `proofbook update -l {code}`"
             raise BookError(Fault(book.locale_dirs[0], 0, message))
-        chosen.setdefault(language.sphinx, language)
+        chosen.setdefault(
+            language.folder if language in book.languages else language.code, language
+        )
     languages = chosen.values() if codes else book.languages
     return [language for language in languages if language != book.source_language]

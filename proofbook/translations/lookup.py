@@ -1,28 +1,177 @@
-"""One language's catalogs, each read once, straight from its .po file."""
+"""The one lookup: from a message to its entry, and to what an edition may show of it."""
 
 from __future__ import annotations
 
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache, cached_property
 from pathlib import Path
 
+from proofbook.base.cache import Cache
+from proofbook.base.faults import Fault
+from proofbook.base.files import digest, file_digest
 from proofbook.base.languages import Language
 from proofbook.book import Book
-from proofbook.translations.folders import catalog_paths
-from proofbook.translations.po.read import Catalog, read_catalog
+from proofbook.translations.folders import catalog_paths, terms_path
+from proofbook.translations.inline.spans import Span
+from proofbook.translations.message import GLOSSARY_TERM, INTERFACE, Message
+from proofbook.translations.po import Catalog, Entry
+from proofbook.translations.po.read import read_catalog
+from proofbook.translations.rules import Verdict, judge
+from proofbook.translations.rules.glossary import (
+    Glossary,
+    make_glossary,
+    resolve_terms,
+    term_targets,
+)
+from proofbook.translations.rules.terms import Term, read_terms
+
+#: The catalogs of no page: the book's title with the tool's words, and Sphinx's words.
+WORDS, SPHINX_WORDS = "proofbook", "sphinx"
+STATES = ("translated", "outdated", "missing", "faulty")
+#: Translates a phrase that belongs to no page.
+Words = Callable[[str], str]
+_NONE = Entry("")
+_SHIPPED = Path(__file__).parent / "locale"
+_COMPLETE = "zh_CN"  # a test keeps it complete, so it serves as the template
 
 
-class Shelf:
-    def __init__(self, book: Book, language: Language) -> None:
-        self._book, self._language = book, language
-        self._read: dict[Path, Catalog | None] = {}
-        #: The book's glossaries and the files that they come from, once a page has needed them.
-        self.glossary: tuple[dict[str, str], set[Path]] | None = None
+@cache
+def shipped(language: Language) -> Mapping[str, str]:
+    """The package's translations of its own words."""
+    folders = [_SHIPPED / language.base, _SHIPPED / language.sphinx]
+    catalogs = [read_catalog(path) for folder in folders for path in sorted(folder.glob("*.po"))]
+    return {entry.msgid: entry.msgstr for each in catalogs for entry in each.entries if entry.msgid}
+
+
+def interface_messages() -> list[Message]:
+    """The tool's own words, for a book to translate into a language that is not shipped."""
+    return [
+        Message(entry.msgid, Path(WORDS), comment=INTERFACE + path.stem)
+        for path in sorted((_SHIPPED / _COMPLETE).glob("*.po"))
+        for entry in read_catalog(path).entries
+        if entry.msgid
+    ]
+
+
+@dataclass
+class Found:
+    state: str  # one of STATES
+    verdict: Verdict
+    path: Path  # of the catalog that has the entry, or that would
+    entry: Entry | None
+    faults: list[Fault]
+    #: For a translation whose {term} roles differ from the source's: where each leads.
+    headwords: dict[str, str] | None = None
+
+    @property
+    def text(self) -> str | None:
+        """What may be published."""
+        return self.verdict.text if self.state == "translated" else None
+
+
+@dataclass
+class Translations:
+    """One language's catalogs, each read once, straight from its .po file."""
+
+    book: Book
+    language: Language
+    cache: Cache
+    glossary: Glossary = field(default_factory=dict)
+    _catalogs: dict[str, list[Catalog]] = field(default_factory=dict)
+    _kept: dict[str, dict[object, Verdict]] = field(default_factory=dict)
+    _verdicts: dict[str, dict[object, Verdict]] = field(default_factory=dict)
+    _words: dict[str, str] = field(default_factory=dict)
+
+    @cached_property
+    def terms(self) -> tuple[list[Term], list[Fault]]:
+        return read_terms(terms_path(self.book, self.language))
 
     def paths(self, name: str) -> list[Path]:
-        return catalog_paths(self._book, self._language, name)
+        return catalog_paths(self.book, self.language, name)
 
     def catalogs(self, name: str) -> list[Catalog]:
-        for path in self.paths(name):
-            if path not in self._read:
-                self._read[path] = read_catalog(path) if path.is_file() else None
-        found = (self._read[path] for path in self.paths(name))
-        return [catalog for catalog in found if catalog is not None]
+        """One for each of the book's `locale_dirs`, and empty where there is no file."""
+        if name not in self._catalogs:
+            self._catalogs[name] = list(map(read_catalog, self.paths(name)))
+        return self._catalogs[name]
+
+    def digest(self, name: str) -> str:
+        return digest(
+            *(f"{path} {file_digest(path) or path.exists()}" for path in self.paths(name))
+        )
+
+    def find(self, name: str, message: Message) -> Found:
+        """In the catalogs of this name, the first entry that is translated, or else the first."""
+        entries = [(catalog.path, catalog.get(message.text)) for catalog in self.catalogs(name)]
+        path, entry = min(
+            entries, key=lambda each: (not each[1], not (each[1] or _NONE).translated)
+        )
+        typed = entry or _NONE
+        if not typed.translated and message.is_interface and message.text in shipped(self.language):
+            text = shipped(self.language)[message.text]
+            verdict = Verdict([Span("text", message.text)], text, [Span("text", text)], [], [])
+            return Found("translated", verdict, path, entry, [])
+        verdict = self._verdict(name, message, typed)
+        if not typed.translated:
+            return Found(
+                "outdated" if verdict.text.strip() else "missing", verdict, path, entry, []
+            )
+        errors, headwords = verdict.errors, None
+        ours, theirs = term_targets(verdict.source), term_targets(verdict.spans)
+        if not errors and set(ours) != set(theirs):
+            headwords, problems = resolve_terms(ours, theirs, self.glossary)
+            errors = [] if typed.deliberate else problems
+        faults = [Fault(path, typed.line, error) for error in errors]
+        faults += [Fault(path, typed.line, each, warning=True) for each in verdict.warnings]
+        return Found("faulty" if errors else "translated", verdict, path, entry, faults, headwords)
+
+    def words(self, phrase: str) -> str:
+        """Translates a phrase by the book's proofbook.po, and failing that by the package's."""
+        if self.language == self.book.source_language:
+            return phrase
+        if phrase not in self._words:
+            own = self.find(WORDS, Message(phrase)).text
+            self._words[phrase] = own or shipped(self.language).get(phrase) or phrase
+        return self._words[phrase]
+
+    def learn_glossary(self, catalogs: Mapping[str, Sequence[Message]]) -> None:
+        """Call it with the book's messages before finding any that has a {term} role."""
+        terms = [(n, m) for n in catalogs for m in catalogs[n] if m.comment == GLOSSARY_TERM]
+        terms.sort(key=lambda term: (term[0], term[1].text))
+
+        def headword(name: str, message: Message) -> tuple[list[Span], list[Span]]:
+            found = self.find(name, message)
+            return found.verdict.source, found.verdict.spans if found.text else found.verdict.source
+
+        files = map(self.digest, dict(terms))
+        key = digest(*files, repr([(name, each.text, each.kind) for name, each in terms]))
+        self.glossary = self.cache.remember(
+            f"glossary {self.language.folder}",
+            key,
+            lambda: make_glossary(headword(*each) for each in terms),
+        )
+
+    def _verdict(self, name: str, message: Message, entry: Entry) -> Verdict:
+        """Kept by content, so that after an edit only the edited entry is parsed."""
+        if name not in self._kept:
+            self._kept[name] = self.cache.get(*self._slot(name)) or {}
+        key = (
+            message.text,
+            message.kind,
+            message.dialect,
+            entry.msgstr,
+            entry.fuzzy,
+            entry.deliberate,
+        )
+        verdicts = self._verdicts.setdefault(name, {})
+        if key not in verdicts:
+            kept = self._kept[name].get(key)
+            verdicts[key] = kept or judge(message, entry, self.language, self.terms[0])
+        return verdicts[key]
+
+    def keep_verdicts(self, name: str) -> None:
+        self.cache.put(*self._slot(name), self._verdicts.get(name, {}))
+
+    def _slot(self, name: str) -> tuple[str, str]:
+        return f"verdicts {self.language.folder} {name}", repr(self.terms[0])

@@ -1,13 +1,24 @@
-"""A piece of English that can be translated."""
+"""What a book offers for translation."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from proofbook.base.faults import Fault
 
 GLOSSARY_TERM = "Glossary term."
+INTERFACE = "Interface: "
+
+
+class Dialect(NamedTuple):
+    """The settings of a page's parser where it met a message, so that `check` can read it alike."""
+
+    settings: str = "{}"  # JSON: MyST's, or docutils'
+    links: tuple[tuple[str, str], ...] = ()  # Markdown's link definitions: label and address
+    roles: tuple[tuple[str, str], ...] = ()  # other names for roles; "" is the default role
+    own_rules: str = ""  # names the syntax of a parser that its settings cannot make again
 
 
 @dataclass(frozen=True)
@@ -17,27 +28,29 @@ class Message:
     markdown  MyST inline text
     rst       reStructuredText inline text
     plain     no markup, except `{name}` fields: claims, labels, titles and interface words
-    alt       no markup, except {measured} roles
+    alt       no markup, except {measured} and {constant} roles
     literal   a code block
     math      a displayed formula
+    unknown   inline text of a parser that proofbook does not know
     """
 
     text: str
-    path: Path
-    line: int
-    kind: str
+    path: Path = Path()
+    line: int = 0
+    kind: str = "plain"
     comment: str = ""
+    dialect: Dialect = Dialect()  # noqa: RUF009
 
     @property
     def is_interface(self) -> bool:
         """Whether these are the tool's own words, for which the package ships translations."""
-        return self.comment.startswith("Interface:")
+        return self.comment.startswith(INTERFACE)
 
 
 @dataclass
 class Extraction:
-    myst_extensions: list[str]
-    repository: str
+    """What reading a book's pages has found."""
+
     catalogs: dict[str, list[Message]] = field(default_factory=dict)
     faults: list[Fault] = field(default_factory=list)
     #: By page, in the book's order: each `name.key:spec` with its file and line; each proof shown.

@@ -1,169 +1,124 @@
-"""Each catalog's faults and progress, remembered by content so that only an edited one is read."""
+"""A language's faults and progress. `check` prints this report, and a build stops on it."""
 
 from __future__ import annotations
 
-import contextlib
-import json
-from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
-from itertools import chain
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from unicodedata import normalize
 
+from proofbook.base.cache import Cache
 from proofbook.base.faults import Fault, errors
-from proofbook.base.files import digest, file_digest, write_atomically
-from proofbook.base.languages import Language
-from proofbook.book import Book
-from proofbook.translations.folders import catalog_files, catalog_paths, terms_path
-from proofbook.translations.message import GLOSSARY_TERM, Message
+from proofbook.base.files import digest
+from proofbook.translations.folders import catalog_files
+from proofbook.translations.inline import parse
+from proofbook.translations.lookup import SPHINX_WORDS, STATES, WORDS, Translations
+from proofbook.translations.message import Extraction, Message
 from proofbook.translations.po.read import read_catalog
-from proofbook.translations.rules.glossary import term_problems
-from proofbook.translations.rules.terms import Term, read_terms
-from proofbook.translations.words import shipped
-
-if TYPE_CHECKING:
-    from proofbook.translations.message import Extraction
-
-STATES = ("translated", "outdated", "missing", "faulty")
-
-
-def no_counts() -> dict[str, int]:
-    return dict.fromkeys(STATES, 0)
+from proofbook.translations.rules.style import prose, typed_numbers
 
 
 @dataclass
-class Verdict:
-    """Plain data that names no path, so that it survives JSON and a moved book."""
+class Progress:
+    """Of one catalog, or of a language and each of its catalogs."""
 
-    #: The catalog's place among those of its name, the line, the message, and whether a warning.
-    faults: list[tuple[int, int, str, bool]] = field(default_factory=list)
-    messages: dict[str, int] = field(default_factory=no_counts)
-    words: dict[str, int] = field(default_factory=no_counts)  # of the English
-    headwords: dict[str, str] = field(default_factory=dict)  # of glossaries
-    term_uses: list[tuple[int, int, str, str]] = field(default_factory=list)
-
-
-@dataclass(frozen=True)
-class PageReport:
-    path: Path
-    faults: list[Fault]
-    messages: dict[str, int]
-    words: dict[str, int]
-
-
-@dataclass(frozen=True)
-class LanguageReport:
-    pages: dict[str, PageReport]
-    faults: list[Fault]  # those of the pages too
+    faults: list[Fault] = field(default_factory=list)
+    #: By state: how many messages, and how many words of the source.
+    messages: dict[str, int] = field(default_factory=lambda: dict.fromkeys(STATES, 0))
+    words: dict[str, int] = field(default_factory=lambda: dict.fromkeys(STATES, 0))
+    pages: dict[str, Progress] = field(default_factory=dict)
+    key: str = ""  # changes with anything that a catalog's report is made from
 
     @property
-    def messages(self) -> dict[str, int]:
-        return {s: sum(page.messages[s] for page in self.pages.values()) for s in STATES}
-
-    @property
-    def words(self) -> dict[str, int]:
-        return {s: sum(page.words[s] for page in self.pages.values()) for s in STATES}
+    def percent(self) -> int:
+        """Of the words. Rounded down, so that 100 means all."""
+        total = sum(self.words.values())
+        return 100 * self.words["translated"] // total if total else 100
 
 
-def percent_translated(counts: dict[str, int]) -> int:
-    """Rounded down, so that 100 means all."""
-    total = sum(counts.values())
-    return 100 * counts["translated"] // total if total else 100
+def report(translations: Translations, extraction: Extraction) -> Progress:
+    translations.learn_glossary(extraction.catalogs)
+    terms, faults = translations.terms
+    whole, shared = Progress(list(faults)), repr([terms, translations.glossary])
+    for name, messages in extraction.catalogs.items():
+        key = digest(shared, translations.digest(name), _digest(messages))
+        make = partial(_catalog_report, translations, name, messages, key)
+        slot = f"report {translations.language.folder} {name}"
+        page = whole.pages[name] = translations.cache.remember(slot, key, make)
+        whole.faults += page.faults
+        for state in STATES:
+            whole.messages[state] += page.messages[state]
+            whole.words[state] += page.words[state]
+    for path, name in catalog_files(translations.book, translations.language).items():
+        if name == SPHINX_WORDS and name not in whole.pages:
+            whole.faults += _catalog_report(translations, name, [], "").faults
+        elif name not in whole.pages or path not in translations.paths(name):
+            whole.faults += _unused(path)
+    whole.faults = sorted(set(whole.faults))
+    return whole
 
 
-class Judge:
-    def __init__(self, book: Book, extraction: Extraction) -> None:
-        self.book = book
-        self.extraction = extraction
+def _digest(messages: Sequence[Message]) -> str:
+    dialects = {dialect: n for n, dialect in enumerate({each.dialect: 0 for each in messages})}
+    texts = (f"{m.kind}\0{dialects[m.dialect]}\0{m.comment}\0{m.text}" for m in messages)
+    return digest(repr(dialects), "\0".join(texts))
 
-    def english_faults(self) -> list[Fault]:
-        """Numbers that the author typed where a role belongs."""
-        from proofbook.translations.rules.style import prose, typed_numbers
 
+def _catalog_report(
+    translations: Translations, name: str, messages: Sequence[Message], key: str
+) -> Progress:
+    catalogs = translations.catalogs(name)
+    page = Progress([fault for catalog in catalogs for fault in catalog.faults], key=key)
+    states: dict[str, str] = {}
+    absent = set()
+    for message in messages:
+        found, text = translations.find(name, message), normalize("NFC", message.text)
+        page.faults += found.faults
+        states[text] = "faulty" if states.get(text) == "faulty" else found.state
+        if found.state == "missing" and found.entry is None:
+            absent.add(text)
+    if absent and catalogs[0].entries and not errors(catalogs[0].faults):
+        behind = f"it lacks {len(absent)} of the English messages; run `proofbook update`"
+        page.faults.append(Fault(catalogs[0].path, 1, behind, warning=True))
+    for text, state in states.items():
+        page.messages[state] += 1
+        page.words[state] += len(text.split())
+    # A theme or an extension may ask for any phrase of these two, and a faulty one is passed over.
+    for entry in (e for each in catalogs for e in each.entries if name in {WORDS, SPHINX_WORDS}):
+        if not entry.obsolete and entry.msgid not in states:
+            for fault in errors(translations.find(name, Message(entry.msgid)).faults):
+                page.faults.append(_mild(fault, "the entry is not used"))
+    translations.keep_verdicts(name)
+    page.faults = list(dict.fromkeys(page.faults))
+    return page
+
+
+def _unused(path: Path) -> Iterator[Fault]:
+    yield from (
+        _mild(each, "no page uses this catalog") for each in errors(read_catalog(path).faults)
+    )
+    unused = "no page uses this catalog; `proofbook update` carries over what it can"
+    yield Fault(path, 0, f"{unused}, and then it may be deleted", warning=True)
+
+
+def _mild(fault: Fault, why: str) -> Fault:
+    return replace(fault, message=f"{fault.message} ({why})", warning=True)
+
+
+def source_warnings(extraction: Extraction, cache: Cache) -> list[Fault]:
+    """Numbers that the author typed where a role belongs."""
+
+    def typed(messages: list[Message]) -> list[Fault]:
         return [
             Fault(message.path, message.line, warning, warning=True)
-            for messages in self.extraction.catalogs.values()
             for message in messages
             if any(digit in message.text for digit in "0123456789")
-            for warning in typed_numbers(prose(message.text, message.kind), message.kind)
+            for warning in typed_numbers(prose(parse(message), message.kind), message.kind)
         ]
 
-    def report(self, language: Language) -> LanguageReport:
-        terms, faults = read_terms(terms_path(self.book, language))
-        paths = {name: catalog_paths(self.book, language, name) for name in self._english}
-        verdicts = {name: self._verdict(language, name, paths[name], terms) for name in paths}
-        glossary = self._glossary(verdicts.values())
-        pages = {name: _page(paths[name], verdicts[name], glossary) for name in paths}
-        faults += [fault for page in pages.values() for fault in page.faults]
-        for path in set(catalog_files(self.book, language)) - set(chain(*paths.values())):
-            faults += errors(read_catalog(path).faults)
-            # sphinx.po holds Sphinx's own words.
-            name = path.with_suffix("").as_posix().rpartition("/LC_MESSAGES/")[2]
-            if name != "sphinx":
-                unused = "no page uses this catalog; `proofbook update` carries over what it can"
-                faults.append(Fault(path, 0, f"{unused}, and then it may be deleted", True))
-        return LanguageReport(pages, sorted(faults))
-
-    def _glossary(self, verdicts: Collection[Verdict]) -> dict[str, str]:
-        messages = (each for page in self.extraction.catalogs.values() for each in page)
-        english = {each.text: each.text for each in messages if each.comment == GLOSSARY_TERM}
-        return english | dict(pair for verdict in verdicts for pair in verdict.headwords.items())
-
-    @cached_property
-    def _english(self) -> dict[str, str]:
-        """For each catalog, a digest of all that its verdict depends on in every language."""
-        rules = [
-            f"{path.name} {path.stat().st_mtime_ns}" for path in Path(__file__).parent.glob("*.py")
-        ]
-        shared = digest(*sorted(rules), *self.extraction.myst_extensions)
-        catalogs = self.extraction.catalogs
-        return {name: _digest(shared, messages) for name, messages in catalogs.items()}
-
-    def _verdict(
-        self, language: Language, name: str, paths: list[Path], terms: list[Term]
-    ) -> Verdict:
-        messages = self.extraction.catalogs[name]
-        words = shipped(language) if any(each.is_interface for each in messages) else {}
-
-        def judge() -> Verdict:
-            from proofbook.translations.judging import judge_catalog
-
-            extensions = self.extraction.myst_extensions
-            return judge_catalog(
-                list(map(read_catalog, paths)), messages, language, terms, words, extensions
-            )
-
-        contents = (file_digest(path) or str(path.exists()) for path in paths)
-        key = digest(self._english[name], *contents, repr(terms), *words)
-        return _remembered(
-            self.book.workshop / "verdicts" / language.folder / f"{name}.json", key, judge
-        )
-
-
-def _digest(shared: str, messages: Sequence[Message]) -> str:
-    texts = "\0".join(f"{each.kind}\0{each.comment}\0{each.text}" for each in messages)
-    # A page holds the definitions of its reference-style links.
-    pages = sorted({each.path for each in messages if "[" in each.text})
-    return digest(shared, texts, *map(file_digest, pages))
-
-
-def _remembered(path: Path, key: str, judge: Callable[[], Verdict]) -> Verdict:
-    with contextlib.suppress(OSError, ValueError, TypeError, KeyError):
-        return Verdict(**json.loads(path.read_bytes())[key])
-    verdict = judge()
-    with contextlib.suppress(OSError):  # a book that cannot be written to can still be checked
-        write_atomically(path, json.dumps({key: vars(verdict)}))
-    return verdict
-
-
-def _page(paths: list[Path], verdict: Verdict, glossary: dict[str, str]) -> PageReport:
-    faults = [Fault(paths[place], line, text, mild) for place, line, text, mild in verdict.faults]
-    messages, words = dict(verdict.messages), dict(verdict.words)
-    for place, line, english, translation in verdict.term_uses:
-        if problems := term_problems(english, translation, glossary):
-            faults += [Fault(paths[place], line, problem) for problem in problems]
-            for counts, size in ((messages, 1), (words, len(english.split()))):
-                counts["translated"] -= size
-                counts["faulty"] += size
-    return PageReport(paths[0], faults, messages, words)
+    faults = []
+    for name, messages in extraction.catalogs.items():
+        key = digest(_digest(messages), *{f"{each.path}:{each.line}": 0 for each in messages})
+        faults += cache.remember(f"typed numbers {name}", key, partial(typed, messages))
+    return faults

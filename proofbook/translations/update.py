@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from pathlib import Path
 from unicodedata import normalize
 
@@ -12,14 +13,28 @@ from proofbook.base.faults import Fault, errors
 from proofbook.base.languages import Language
 from proofbook.book import Book
 from proofbook.translations.folders import book_path, catalog_files, catalog_path, terms_path
+from proofbook.translations.inline import parse
+from proofbook.translations.inline.spans import bare_spans, split_target
+from proofbook.translations.lookup import shipped
 from proofbook.translations.message import Message
-from proofbook.translations.notes import notes_for
+from proofbook.translations.po import Catalog, Entry
 from proofbook.translations.po.merge import key, merge, same_entries
-from proofbook.translations.po.read import Catalog, Entry, read_catalog
+from proofbook.translations.po.read import read_catalog
 from proofbook.translations.po.write import catalog_bytes
-from proofbook.translations.words import shipped
 
 _NEW_TERMS = Path(__file__).with_name("terms.toml")
+_LINKS = {
+    "cite": "a citation",
+    "doc": "a link to a page",
+    "eq": "a formula's number",
+    "numref": "the number of a figure or table",
+    "ref": "a link to a section",
+}
+_KINDS = {
+    "literal": "Code: translate only its comments and strings.",
+    "math": "A formula: translate only what is inside \\text{...}.",
+    "rst": "This text is reStructuredText.",
+}
 
 
 @dataclass(frozen=True)
@@ -39,7 +54,7 @@ def plan_update(book: Book, language: Language, english: Mapping[str, Sequence[M
     plan = Plan()
     existing = catalog_files(book, language)
     pages = {catalog_path(book, language, name): messages for name, messages in english.items()}
-    catalogs = {path: read_catalog(path) for path in [*existing, *pages.keys() - existing]}
+    catalogs = {path: read_catalog(path) for path in [*existing, *pages]}
     templates = {path: _template(book, language, pages[path], catalogs[path]) for path in pages}
     moved = _moved(catalogs, templates)
     for path, template in templates.items():
@@ -71,9 +86,36 @@ def _template(
         if not text.strip() or (is_shipped and text not in overridden):
             continue
         blank = blanks.setdefault(text, Entry(text))
-        blank.extracted = tuple(dict.fromkeys([*blank.extracted, *notes_for(message)]))
+        blank.extracted = tuple(dict.fromkeys([*blank.extracted, *_notes(message)]))
         blank.references = tuple(dict.fromkeys([*blank.references, *places[message.path]]))
     return list(blanks.values())
+
+
+@cache
+def _notes(message: Message) -> list[str]:
+    """None of them holds a measured value, so measuring again changes no catalog."""
+    notes = [*map(str.strip, message.comment.splitlines()), _KINDS.get(message.kind, "")]
+    if message.kind in {"markdown", "rst", "alt"} and "`" in message.text:
+        for span in parse(message):
+            for role in bare_spans(span.text) if span.kind == "title" else [span]:
+                if role.kind == "role" and (meaning := _meaning(role.name, role.text)):
+                    notes.append(" ".join(f"{role.typed} is {meaning}.".split()))
+    return list(filter(None, notes))
+
+
+def _meaning(name: str, content: str) -> str:
+    target = split_target(content)[1]
+    if name == "measured":
+        proof, _, key = content.partition(":")[0].partition(".")
+        return f'the value "{key}" that the proof {proof} measured: copy it unchanged'
+    if name == "constant":
+        return "a fixed quantity: keep the number, and translate the unit if need be"
+    if name == "term":
+        return f"a link to the glossary: write `your words <{target or content}>`"
+    if name in _LINKS:
+        advice = f"translate the words and keep <{target}>" if target else "copy it unchanged"
+        return f"{_LINKS[name]}: {advice}"
+    return ""
 
 
 def _moved(
@@ -100,7 +142,7 @@ def _header(book: Book, language: Language) -> Entry:
         "PO-Revision-Date": time.strftime("%Y-%m-%d %H:%M+0000", time.gmtime()),
         "Last-Translator": "",
         "Language-Team": language.english_name,
-        "Language": language.sphinx,
+        "Language": language.code,
         "MIME-Version": "1.0",
         "Content-Type": "text/plain; charset=UTF-8",
         "Content-Transfer-Encoding": "8bit",

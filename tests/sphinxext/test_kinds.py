@@ -5,8 +5,9 @@ import re
 import pytest
 from books import TestBook, text_of
 
+from proofbook.translations.po import Entry
 from proofbook.translations.po.merge import merge
-from proofbook.translations.po.read import Entry, read_catalog
+from proofbook.translations.po.read import read_catalog
 
 CONF = """
 myst_enable_extensions = [

@@ -9,9 +9,6 @@ import pytest
 from books import MYST, ROOT, TestBook, text_of
 from bs4 import BeautifulSoup
 
-from proofbook.book import Book
-from proofbook.building.extraction import extract
-from proofbook.formats.html.review.pages import review_pages
 from proofbook.translations.po.read import read_catalog
 
 COST = "One add costs {measured}`cost.us:.2f` µs."
@@ -131,8 +128,11 @@ def test_starting_a_language(book):
 
 def test_review_pages(book):
     book.edit(PO, 'msgstr "加法"', 'msgstr "<script>加法"')
-    opened = Book.open(book.root)
-    pages = review_pages(opened, opened.language("zh_CN"), extract(opened))
+    book.html("-l", "zh_CN", "--keep-going")
+    site = book.root / "build/html/zh_CN"
+    pages = {
+        p.relative_to(site).as_posix(): p.read_text("utf-8") for p in site.glob("_review/**/*.html")
+    }
     index = BeautifulSoup(pages["_review/index.html"], "html.parser")
     assert {f"_review/{a['href']}" for a in index.select("table a")} < set(pages)
     assert 'href="../../../sub/words.html"' in pages["_review/pages/sub/words.html"]
@@ -149,7 +149,7 @@ def test_review_pages(book):
 
 @pytest.mark.parametrize("language", ["zh_CN", "ja", "es"])
 def test_the_review_pages_words_are_shipped(language):
-    source = (ROOT / "proofbook" / "catalogs" / "review.py").read_text(encoding="utf-8")
-    catalog = read_catalog(ROOT / "proofbook" / "locale" / language / "review.po")
+    source = (ROOT / "proofbook/formats/html/review/pages.py").read_text(encoding="utf-8")
+    catalog = read_catalog(ROOT / "proofbook/translations/locale" / language / "review.po")
     shipped = {entry.msgid for entry in catalog.entries if entry.translated}
     assert shipped == set(re.findall(r'\b_\("(.*?)"\)', source))

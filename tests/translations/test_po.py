@@ -11,7 +11,8 @@ from pathlib import Path
 import pytest
 
 from proofbook.base.faults import errors
-from proofbook.translations.po.read import Catalog, Entry, parse_catalog, read_catalog
+from proofbook.translations.po import Catalog, Entry
+from proofbook.translations.po.read import parse_catalog, read_catalog
 from proofbook.translations.po.write import catalog_bytes
 
 PATH = Path("page.po")

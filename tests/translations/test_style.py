@@ -1,12 +1,19 @@
 from pathlib import Path
 
 import pytest
+from messages import message
 
 from proofbook.base.languages import find_language
-from proofbook.translations.rules.style import prose, typed_numbers, typography
+from proofbook.translations.inline import parse
+from proofbook.translations.rules import style
+from proofbook.translations.rules.style import typed_numbers, typography
 from proofbook.translations.rules.terms import forbidden_renderings, read_terms
 
 LOCALE = Path(__file__).parents[2] / "locale"
+
+
+def prose(text, kind):
+    return style.prose(parse(message(text, kind)), kind)
 
 
 def numbers(text, english=""):

@@ -14,7 +14,6 @@ from proofbook.base.files import mirror
 from proofbook.formats.html.colours import accent_css
 from proofbook.formats.html.markup import render
 from proofbook.formats.html.site import ASSETS, CARD
-from proofbook.sphinxext.extraction import list_messages
 from proofbook.sphinxext.pages import pages_of
 from proofbook.sphinxext.state import Stop, edition_of
 
@@ -85,6 +84,4 @@ def write_review(app: Sphinx, error: Exception | None) -> None:
     if error is None and edition.translated:
         from proofbook.formats.html.review.pages import review_pages
 
-        pages = review_pages(edition.book, edition.language, list_messages(app.env))
-        files = {name.removeprefix(f"{REVIEW}/"): page for name, page in pages.items()}
-        mirror(Path(app.outdir, REVIEW), files)
+        mirror(Path(app.outdir, REVIEW), review_pages(app.env))

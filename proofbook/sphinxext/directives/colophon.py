@@ -13,7 +13,7 @@ from proofbook.sphinxext.directives.nodes import colophon, generated
 from proofbook.sphinxext.directives.proof import hardware
 from proofbook.sphinxext.freshness import EVERY_PROOF, note_record
 from proofbook.sphinxext.state import edition_of
-from proofbook.translations.words import Words
+from proofbook.translations.lookup import Words
 
 if TYPE_CHECKING:
     from proofbook.measuring import Proofs, Record

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from typing import Any
 
 from docutils import nodes
@@ -14,16 +13,16 @@ from sphinx.util.docutils import SphinxRole
 from sphinx.util.nodes import make_refnode, traverse_parent
 
 from proofbook.base.faults import Fault
-from proofbook.measuring.quoting import MEASURED_ROLE, QuoteError, proof_name, quote
+from proofbook.measuring.quoting import QuoteError, proof_name, quote
 from proofbook.sphinxext.compat import builder_of
 from proofbook.sphinxext.directives.nodes import measured
 from proofbook.sphinxext.directives.proof import proof_id
 from proofbook.sphinxext.freshness import note_record
 from proofbook.sphinxext.pages import current_page, in_book_order, pages_of, use_at
 from proofbook.sphinxext.state import edition_of
+from proofbook.translations.inline.spans import bare_spans
 
 _PLAIN_ATTRIBUTES = {"alt", "content", "reftitle", "title"}
-_CONSTANT_ROLE = re.compile(r"(?:\{constant\}|:constant:)`([^`]+)`")
 
 
 class MeasuredRole(SphinxRole):
@@ -64,12 +63,14 @@ class FillValues(SphinxTransform):
         if "`" in first[3:] and not first.endswith("```"):
             _, path, line = use_at(node, "")
             problem = "a directive whose first line holds a backtick needs a fence of ~~~, not ```"
-            is_mild = not MEASURED_ROLE.search(first)
+            is_mild = all(span.name != "measured" for span in bare_spans(first))
             current_page(self.env).faults.append(Fault(path, line, problem, warning=is_mild))
 
     def _filled(self, text: str, node: nodes.Element) -> str:
-        filled = _CONSTANT_ROLE.sub(r"\1", text)
-        filled = MEASURED_ROLE.sub(lambda role: self._value(role[1], node), filled)
+        spans = bare_spans(text)
+        filled = "".join(
+            self._value(s.text, node) if s.name == "measured" else s.text for s in spans
+        )
         # Sphinx's gettext builder takes its message from the attribute, after this.
         return text if edition_of(self.config).extracting else filled
 

@@ -20,7 +20,7 @@ from proofbook.sphinxext.directives.nodes import (
 from proofbook.sphinxext.freshness import note_record
 from proofbook.sphinxext.pages import current_page, use_at
 from proofbook.sphinxext.state import edition_of
-from proofbook.translations.words import Words
+from proofbook.translations.lookup import Words
 
 if TYPE_CHECKING:
     from proofbook.measuring import Machine, Proof, Record

@@ -7,6 +7,7 @@ from typing import Any
 from docutils import nodes
 from sphinx.transforms import SphinxTransform
 from sphinx.util.docutils import SphinxDirective, SphinxRole
+from sphinx.util.nodes import traverse_parent
 
 from proofbook.base.faults import Fault, near_miss
 from proofbook.sphinxext.directives.nodes import cite, reference
@@ -67,7 +68,9 @@ class NumberReferences(SphinxTransform):
         for index, key in enumerate(citation["keys"]):
             if key not in self.anchors:
                 problem = f"this page has no reference named {key!r}{near_miss(key, self.anchors)}"
-                self._fault(citation, problem)
+                # Only a translation marked as deliberate can cite what its source does not.
+                above = (each for each in traverse_parent(citation) if each.get("translated"))
+                self._fault(citation, problem, any(key not in each.rawsource for each in above))
                 continue
             number, anchor = self.anchors[key]
             links += [nodes.Text(", ")] if index else []
@@ -75,6 +78,6 @@ class NumberReferences(SphinxTransform):
         links += nodes.Text("]")
         return links
 
-    def _fault(self, node: nodes.Element, message: str) -> None:
+    def _fault(self, node: nodes.Element, message: str, warning: bool = False) -> None:
         use = use_at(node, "")
-        current_page(self.env).faults.append(Fault(use.path, use.line, message))
+        current_page(self.env).faults.append(Fault(use.path, use.line, message, warning))

@@ -2,21 +2,21 @@
 
 from __future__ import annotations
 
-import re
 from typing import Any
 
 from docutils import nodes
+from docutils.utils.smartquotes import educate_tokens
 from sphinx import addnodes
-from sphinx.transforms import SphinxTransform
+from sphinx.transforms import SphinxSmartQuotes, SphinxTransform
 from sphinx.util.nodes import clean_astext
 
 from proofbook.base.faults import Fault
-from proofbook.base.languages import find_language
 from proofbook.base.writing_systems import sort_key
 from proofbook.sphinxext.compat import heading_slugs
 from proofbook.sphinxext.directives.nodes import generated, notice
 from proofbook.sphinxext.pages import current_page, use_at
 from proofbook.sphinxext.state import edition_of
+from proofbook.translations.inline.spans import Html
 
 
 class RefreshHeadingTitles(SphinxTransform):
@@ -39,8 +39,9 @@ class AddNotices(SphinxTransform):
         if not edition.translated or section is None:
             return
         notices = {}
-        by_model = map(find_language, self.config.proofbook_model_translated)
-        if self.env.docname == self.config.root_doc and edition.language in by_model:
+        named = map(edition.book.language, self.config.proofbook_model_translated)
+        by_model = {language.code for language in named if language}
+        if self.env.docname == self.config.root_doc and edition.language.code in by_model:
             notices["by-model"] = _(
                 "This edition is model-translated from the English, and no person has reviewed it."
                 " Corrections are welcome: CONTRIBUTING.md in the book's source shows how."
@@ -79,9 +80,27 @@ class FindUnextracted(SphinxTransform):
         for raw in self.document.findall(nodes.raw):
             if "html" not in raw.get("format", "") or raw.astext() in extracted:
                 continue
-            markup = r"(?s)<!--.*?-->|<(script|style)\b.*?</\1>|<[^>]*>|&\w+;"
-            if words := " ".join(re.sub(markup, " ", raw.astext()).split()):
+            words = " ".join(Html(raw.astext()).text.split())
+            if any(map(str.isalnum, words)):
                 _, path, line = use_at(raw, "")
                 problem = f"text in an HTML block cannot be translated: {words[:40]!r}"
                 advice = 'write it in Markdown, or add "raw" to gettext_additional_targets'
                 page.faults.append(Fault(path, line, f"{problem}; {advice}", warning=True))
+
+
+class EnglishQuotes(SphinxSmartQuotes):
+    """Sphinx leaves the whole of a Chinese or Japanese page alone, its English too."""
+
+    def apply(self, **kwargs: Any) -> None:
+        config, excluded = self.config, self.config.smartquotes_excludes
+        wanted = config.smartquotes and "en" not in excluded.get("languages", ())
+        if not wanted or self.is_available():
+            return
+        if not current_page(self.env).untranslated:
+            return
+        for english in self.document.findall(nodes.inline):
+            if "untranslated" in english["classes"]:
+                texts = list(english.findall(nodes.Text))
+                curled = educate_tokens(self.get_tokens(texts), config.smartquotes_action, "en")
+                for text, new in zip(texts, curled, strict=True):
+                    text.parent.replace(text, nodes.Text(new))

@@ -1,110 +1,140 @@
 """Swaps a paragraph for its translation after block parsing and before inline parsing.
 
-A translation is then parsed once, by the page's own parser, and can never become a list or a
-code block. Headings and terms wait for the transform, so that their ids come from the English.
+The page's own parser then reads the translation, which can never become a list or a code block.
+Headings and terms wait for the transform, so that their ids come from the source.
 """
 
 from __future__ import annotations
 
 import re
 from functools import partial
-from itertools import pairwise
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from docutils import nodes
-from markdown_it import MarkdownIt
+from markdown_it import MarkdownIt, rules_core
 from markdown_it.rules_core import StateCore
-from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 from sphinx.environment import BuildEnvironment
 
+from proofbook.base.faults import Fault
 from proofbook.sphinxext.compat import after_rendering, message_id, number_equation_labels
+from proofbook.sphinxext.pages import current_page
 from proofbook.sphinxext.state import EDITIONS, edition_of
-from proofbook.sphinxext.translate.page import PageTranslations
+from proofbook.sphinxext.translate.page import find, substitution_value, value_roles
 from proofbook.sphinxext.translate.rst import mark_rst
-from proofbook.sphinxext.translate.substitutions import has_words, substitution_value
-from proofbook.translations.inline.markdown import cjk_friendly
-from proofbook.translations.message import Message
+from proofbook.translations.inline.cjk import cjk_rules, reading_cjk
+from proofbook.translations.inline.markdown import dialect_of, keep_values_in_alt_text
+from proofbook.translations.message import Dialect, Message
 
 _SWAPPED_AFTER = {"paragraph_open", "th_open", "td_open"}
-_PARSER = "proofbook_markdown"
+_PARSERS, _DIALECT = "proofbook_parsers", "proofbook_dialect"
+#: A list and its item are two levels. markdown-it's own limit is 20, and drops the rest in silence.
+_DEEPEST = 100
 
 
-class Swapped(str):
-    """The English source of a node whose children were parsed from the translation."""
+class Source(str):
+    """The source of a node, with the parser that read it. Its children may be a translation."""
+
+    parser: MarkdownIt
+    message: Message
+    swapped = False
 
     def __reduce__(self) -> tuple[type[str], tuple[str]]:
         return str, (str.__str__(self),)
 
 
 def prepare_parser(parser: MarkdownIt) -> None:
-    parser.core.ruler.before("inline", "proofbook_swap", _swap)
-    parser.core.ruler.after("inline", "proofbook_restore", _restore)
+    """Rules are replaced and not added, as a preset or a notebook would switch a new one off."""
+    parser.core.ruler.at("block", _parse_blocks)
+    parser.core.ruler.at("inline", _parse_inline)
+    cjk_rules(parser)
     number_equation_labels(parser)
     after_rendering(parser, "restructuredtext", lambda token, made: mark_rst(made))
     after_rendering(parser, "substitution_inline", partial(_expose_substitution, parser))
 
 
+def _env_of(parser: MarkdownIt) -> BuildEnvironment | None:
+    """None for a parser that is not reading a page of a book."""
+    env = getattr(getattr(parser.options.get("document"), "settings", None), "env", None)
+    return env if env and env.config in EDITIONS and env.docname else None
+
+
+def _parse_blocks(state: StateCore) -> None:
+    options = state.md.options
+    usual, options.maxNesting = options.maxNesting, _DEEPEST
+    rules_core.block(state)
+    options.maxNesting = usual
+    cut = next((t for t in state.tokens if t.nesting > 0 and t.level >= _DEEPEST - 1), None)
+    if cut and (env := _env_of(state.md)):
+        document = options["document"]
+        line = (document.current_line or 0) + (cut.map[0] + 1 if cut.map else 0)
+        problem = f"this is nested too deeply: the limit is {_DEEPEST // 2 - 1} levels of a list"
+        current_page(env).faults.append(Fault(Path(document["source"]), line, problem))
+
+
+def _parse_inline(state: StateCore) -> None:
+    parser = state.md
+    if (env := _env_of(parser)) is None:
+        return rules_core.inline(state)
+    file, dialect = parser.options["document"]["source"], current_dialect(parser, state.env)
+    markdown_parsers(env).setdefault(file, parser)
+    translated, path = edition_of(env.config).translated, Path(file)
+    fields, opening = 0, ""  # Sphinx rebuilds the fields of a description from their text
+    for token in state.tokens:
+        fields += token.nesting * token.type.startswith("field_list")
+        if token.type == "inline":
+            text, source = token.content, Source(token.content)
+            token.content = source
+            source.parser = parser
+            source.message = Message(message_id(source), path, 0, "markdown", dialect=dialect)
+            swaps = translated and opening in _SWAPPED_AFTER and not fields
+            if swaps and (translation := find(env, source.message).text) is not None:
+                source.swapped = True
+                text = text if translation == source.message.text else translation
+            with reading_cjk(parser, translated):
+                token.children = parser.inline.parse(text, parser, state.env, [])
+            for image in (child for child in token.children if child.type == "image"):
+                keep_values_in_alt_text(image)
+        opening = token.type
+
+
+def current_dialect(parser: MarkdownIt, state: Any = None) -> Dialect:
+    """With the link definitions that the parser has met so far."""
+    renderer: Any = parser.renderer
+    definitions = (renderer.md_env if state is None else state).get("references", {})
+    links = tuple((label, each["href"]) for label, each in definitions.items())
+    roles = tuple(value_roles().items())
+    known: Dialect = parser.options.get(_DIALECT) or dialect_of(parser)
+    if (known.links, known.roles) != (links, roles):
+        known = known._replace(links=links, roles=roles)
+    parser.options[_DIALECT] = known  # one object for many messages is pickled once
+    return known
+
+
 def _expose_substitution(parser: MarkdownIt, token: SyntaxTreeNode, made: list[nodes.Node]) -> None:
-    """Makes a substitution's value a message, which Sphinx would leave in English for ever."""
-    values = parser.options["myst_config"].substitutions
-    value = values.get(token.content.strip())
+    values, name = parser.options["myst_config"].substitutions, token.content.strip()
+    value = values.get(name)
     is_text = all(isinstance(node, nodes.Text) for node in made)
-    if value is None and is_text and values.keys() & re.findall(r"\w+", token.content):
+    if value is None and is_text and values.keys() & re.findall(r"\w+", name):
         value = "".join(node.astext() for node in made)  # an expression, such as `name | upper`
     is_inline = made and all(isinstance(node, nodes.Text | nodes.Inline) for node in made)
-    if isinstance(value, str) and is_inline and has_words(value):
-        parent = made[0].parent
-        del parent[-len(made) :]
-        wrapper = substitution_value(token.content.strip(), value, made)
-        wrapper.source = parser.options["document"]["source"]
-        wrapper.line = token.map[0] if token.map else 0
-        parent.append(wrapper)
+    if isinstance(value, str) and is_inline and _env_of(parser):
+        parent, line = made[0].parent, token.map[0] if token.map else 0
+        message = Message(value, line=line, kind="markdown", dialect=current_dialect(parser))
+        if wrapper := substitution_value(name, message, made, parser.options["document"]["source"]):
+            del parent[-len(made) :]
+            parent.append(wrapper)
 
 
-def _swap(state: StateCore) -> None:
-    env = state.md.options["document"].settings.env
-    if env.config not in EDITIONS or not edition_of(env.config).translated:
-        return
-    translations = PageTranslations.of(env)
-    if not state.md.options.get(_PARSER):
-        state.md.options[_PARSER] = True
-        env.current_document.setdefault(_PARSER, state.md)
-        translations.myst_extensions = frozenset(state.md.options["myst_config"].enable_extensions)
-        cjk_friendly(state.md)
-    source = Path(state.md.options["document"]["source"])
-    fields = 0  # Sphinx rebuilds the fields of a description from their text, and lists that
-    for opening, token in pairwise(state.tokens):
-        fields += opening.nesting * opening.type.startswith("field_list")
-        if token.type == "inline" and opening.type in _SWAPPED_AFTER and not fields:
-            message = Message(message_id(token.content), source, 0, "markdown")
-            if (translation := translations.get(message)) is not None:
-                token.meta["english"] = Swapped(token.content)
-                if translation != message.text:
-                    token.content = translation
+def markdown_parsers(env: BuildEnvironment) -> dict[str, MarkdownIt]:
+    """By file: the parsers that have read a part of this page."""
+    return cast("dict[str, MarkdownIt]", env.current_document.setdefault(_PARSERS, {}))
 
 
-def _restore(state: StateCore) -> None:
-    for token in state.tokens:
-        if token.type == "inline":
-            token.content = token.meta.pop("english", token.content)
-            _keep_values_in_alt_text(token)
-
-
-def _keep_values_in_alt_text(inline: Token) -> None:
-    """MyST drops a role from alt text. As text, it is filled in later like any other."""
-    for image in inline.children or ():
-        for token in image.children or ():
-            if token.type == "myst_role" and token.meta["name"] in {"measured", "constant"}:
-                token.type, token.content = "text", f"{{{token.meta['name']}}}`{token.content}`"
-
-
-def parse_markdown(env: BuildEnvironment, text: str, line: int) -> list[nodes.Node] | None:
+def parse_markdown(parser: MarkdownIt, text: str, line: int) -> list[nodes.Node]:
     """Inline text, parsed with the page's link definitions and substitutions."""
-    if _PARSER not in env.current_document:
-        return None
-    renderer: Any = env.current_document[_PARSER].renderer
+    renderer: Any = parser.renderer
     holder = nodes.Element()
     with renderer.current_node_context(holder):
         renderer.nested_render_text(text, max(line - 1, 0), inline=True)

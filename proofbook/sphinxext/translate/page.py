@@ -1,104 +1,74 @@
-"""The translations of the page being read: looked up, judged, and ready to parse."""
+"""The translations of the page being read."""
 
 from __future__ import annotations
 
-from functools import cache
-from pathlib import Path
+from collections.abc import Iterable
 
-from markdown_it import MarkdownIt
+from docutils import nodes
+from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
-from sphinx.util.i18n import docname_to_domain
 
-from proofbook.base.faults import Fault, errors
-from proofbook.sphinxext.compat import myst_settings
-from proofbook.sphinxext.freshness import note_file
-from proofbook.sphinxext.pages import current_page
+from proofbook.base.files import digest
+from proofbook.sphinxext.compat import registered_roles
+from proofbook.sphinxext.directives.measured import MeasuredRole
+from proofbook.sphinxext.extraction import catalog_name, page_messages
+from proofbook.sphinxext.freshness import note_file, read_again
+from proofbook.sphinxext.pages import current_page, pages_of
 from proofbook.sphinxext.state import edition_of
-from proofbook.sphinxext.translate.headwords import headwords
-from proofbook.translations.inline.markdown import make_parser, tidy
-from proofbook.translations.inline.meaning import as_meant
+from proofbook.translations.inline import has_parser, parse
+from proofbook.translations.inline.spans import has_words
+from proofbook.translations.lookup import Found
 from proofbook.translations.message import Message
-from proofbook.translations.po.read import Catalog, Entry
-from proofbook.translations.rules.compare import compare
-from proofbook.translations.rules.glossary import term_problems, term_targets, with_english_targets
 
-_KEY = "proofbook_translations"
+_CATALOG, _GLOSSARY = "proofbook_catalog", "proofbook_glossary"
 
 
-def catalog_name(env: BuildEnvironment, docname: str) -> str:
-    return docname_to_domain(docname, env.config.gettext_compact)
-
-
-class PageTranslations:
-    def __init__(self, env: BuildEnvironment) -> None:
-        self._env, self._page = env, current_page(env)
-        self._shelf = edition_of(env.config).shelf
-        self._judged: dict[tuple[str, str], str | None] = {}
-        #: The page's front matter may change these.
-        self.myst_extensions = frozenset(myst_settings(env).enable_extensions)
-        name = catalog_name(env, env.docname)
-        for path in self._shelf.paths(name):
+def find(env: BuildEnvironment, message: Message) -> Found:
+    translations, notes = edition_of(env.config).translations, env.current_document
+    if _CATALOG not in notes:
+        notes[_CATALOG] = catalog_name(env, env.docname)
+        for path in translations.paths(notes[_CATALOG]):
             note_file(env, path)
-        self._catalogs = self._shelf.catalogs(name)
-        for catalog in self._catalogs:
-            self._page.catalog_faults += errors(catalog.faults)
+    found = translations.find(notes[_CATALOG], message)
+    if found.headwords is not None and _GLOSSARY not in notes:
+        notes[_GLOSSARY] = current_page(env).glossary = digest(repr(translations.glossary))
+    return found
 
-    @classmethod
-    def of(cls, env: BuildEnvironment) -> PageTranslations:
-        if _KEY not in env.current_document:
-            env.current_document[_KEY] = cls(env)
-        translations: PageTranslations = env.current_document[_KEY]
-        return translations
 
-    def get(self, message: Message) -> str | None:
-        """Nothing when the translation is missing, outdated or faulty."""
-        key = message.text, message.kind
-        if key not in self._judged:
-            self._judged[key] = self._judge(message)
-        return self._judged[key]
+def learn_glossary(app: Sphinx, env: BuildEnvironment, docnames: object = None) -> None:
+    """As the pages that have been read give it."""
+    if (edition := edition_of(app.config)).translated:
+        known = {name: list(filter(has_parser, each)) for name, each in page_messages(env).items()}
+        edition.translations.learn_glossary(known)
 
-    def _judge(self, message: Message) -> str | None:
-        for catalog in self._catalogs:
-            if entry := _current_entry(catalog, message.text):
-                parser = _parser(self.myst_extensions)
-                faults = errors(compare(message, entry, catalog.path, parser))
-                text = as_meant(message, entry.msgstr, parser)
-                has_roles = not faults and message.kind in {"markdown", "rst"}
-                if has_roles and set(term_targets(text)) != set(term_targets(message.text)):
-                    glossary = self._glossary()
-                    if not entry.deliberate:
-                        problems = term_problems(message.text, text, glossary)
-                        faults = [Fault(catalog.path, entry.line, each) for each in problems]
-                    text = with_english_targets(message.text, text, glossary)
-                self._page.catalog_faults += faults
-                return None if faults else text
+
+def settle_pages(app: Sphinx, env: BuildEnvironment) -> list[str]:
+    """Reads again the pages that needed what only other pages, or another process, had read."""
+    if not (edition := edition_of(app.config)).translated:
+        return []
+    pages = pages_of(env)
+    again = [name for name, page in pages.items() if not all(map(has_parser, page.messages))]
+    read_again(app, again)
+    learn_glossary(app, env)
+    current = {"", digest(repr(edition.translations.glossary))}
+    stale = [name for name, page in pages.items() if page.glossary not in current]
+    read_again(app, stale)
+    return again + stale
+
+
+def value_roles() -> dict[str, str]:
+    """A project may have given {measured} other names."""
+    names = (name for name, role in registered_roles() if isinstance(role, MeasuredRole))
+    return {name: "measured" for name in sorted(names) if name not in {"", "measured"}}
+
+
+def substitution_value(
+    name: str, value: Message, parsed: Iterable[nodes.Node], source: str
+) -> nodes.inline | None:
+    """Makes a substitution's value a message, which Sphinx would leave untranslated for ever."""
+    if not has_words(parse(value)):
         return None
-
-    def _glossary(self) -> dict[str, str]:
-        if self._shelf.glossary is None:
-            self._shelf.glossary = self._read_glossary()
-        glossary, files = self._shelf.glossary
-        for path in files:
-            note_file(self._env, path)
-        return glossary
-
-    def _read_glossary(self) -> tuple[dict[str, str], set[Path]]:
-        glossary, files = {}, set()
-        for docname in sorted(self._env.found_docs):
-            name = catalog_name(self._env, docname)
-            for term, path in headwords(Path(self._env.doc2path(docname)), Path(self._env.srcdir)):
-                files |= {path, *self._shelf.paths(name)}
-                entries = (_current_entry(each, term) for each in self._shelf.catalogs(name))
-                entry = next(filter(None, entries), None)
-                glossary[term] = tidy(entry.msgstr, "markdown") if entry else term
-        return glossary, files
-
-
-def _current_entry(catalog: Catalog, msgid: str) -> Entry | None:
-    entry = catalog.get(msgid)
-    return entry if entry and entry.translated else None
-
-
-@cache
-def _parser(extensions: frozenset[str]) -> MarkdownIt:
-    return make_parser(extensions)
+    wrapper = nodes.inline(value.text, "", *parsed, translatable=True, substitution=True)
+    wrapper["comment"] = f"The value of the substitution {name}."
+    wrapper.source, wrapper.line = source, value.line
+    return wrapper

@@ -4,16 +4,48 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from pathlib import Path
-from types import SimpleNamespace
 
+from docutils import languages as labels
 from docutils import nodes
-from docutils.parsers.rst import languages, states
+from docutils.parsers.rst import Parser, languages, states
+from docutils.parsers.rst.directives.parts import Contents
+from sphinx.directives import DefaultRole
 from sphinx.environment import BuildEnvironment
-from sphinx.util import get_filetype
+from sphinx.util.rst import default_role
 
-from proofbook.sphinxext.translate.substitutions import has_words, substitution_value
+from proofbook.sphinxext.compat import locate_messages_at, parser_for
+from proofbook.sphinxext.translate.page import substitution_value, value_roles
+from proofbook.translations.inline.rst import dialect_of, parse_inline
+from proofbook.translations.message import Dialect, Message
 
-_RST = "proofbook_rst"
+_RST, _DEFAULT_ROLES = "proofbook_rst", "proofbook_default_roles"
+
+
+class SourceAnchoredContents(Contents):
+    """The `contents` directive, with an anchor that does not come from its translated title."""
+
+    def run(self) -> list[nodes.Node]:
+        settings = self.state.document.settings
+        language, settings.language_code = settings.language_code, "en"
+        try:
+            made = list(super().run())
+        finally:
+            settings.language_code = language
+        title = made[0].next_node(nodes.title)
+        if title is not None and not self.arguments:
+            title.rawsource, title["stock_label"] = title.astext(), True
+            title[:] = [nodes.Text(labels.get_language(language).labels["contents"])]
+        return made
+
+
+class NotedDefaultRole(DefaultRole):
+    """The `default-role` directive, which a translation must obey after the page has ended."""
+
+    def run(self) -> list[nodes.Node]:
+        choice = *self.get_source_info(), "".join(self.arguments).lower()
+        notes = self.env.current_document
+        notes[_DEFAULT_ROLES] = [*(notes.get(_DEFAULT_ROLES) or ()), choice]
+        return super().run()
 
 
 def mark_rst(parsed: list[nodes.Node]) -> None:
@@ -22,27 +54,39 @@ def mark_rst(parsed: list[nodes.Node]) -> None:
             setattr(node, _RST, True)
 
 
-def is_rst(env: BuildEnvironment, node: nodes.Element) -> bool:
-    if getattr(node, _RST, False) or str(node.source).endswith(".rst"):
-        return True
-    return get_filetype(env.config.source_suffix, env.doc2path(env.docname)) == "restructuredtext"
+def is_rst(env: BuildEnvironment, node: nodes.Element, file: object) -> bool:
+    """Whether the node is from an `eval-rst` block, or the file is one for a reST parser."""
+    return getattr(node, _RST, False) or issubclass(parser_for(env, str(file)), Parser)
+
+
+def rst_dialect(document: nodes.document, node: nodes.Element) -> Dialect:
+    env, roles = document.settings.env, value_roles()
+    default = env.config.default_role
+    for source, line, name in env.current_document.get(_DEFAULT_ROLES, ()):
+        if source != node.source or line <= (node.line or 0):
+            default = name
+    roles |= {"": roles.get(default, default)} if default else {}
+    return dialect_of(document.settings)._replace(roles=tuple(roles.items()))
 
 
 def expose_substitutions(document: nodes.document) -> None:
-    """Makes the value of each `|name|` a message, which Sphinx would leave in English for ever."""
     used = {use["refname"].lower() for use in document.findall(nodes.substitution_reference)}
     for name, definition in document.substitution_defs.items():
         value = " ".join(definition.rawsource.partition(" replace::")[2].split())
-        if name.lower() in used and has_words(value):
-            wrapper = substitution_value(name, value, definition.children)
-            wrapper.source, wrapper.line = definition.source, definition.line
-            if not Path(str(wrapper.source)).is_file():  # it is in rst_prolog or rst_epilog
-                wrapper.source, wrapper.line = document["source"], 1
+        if not value or name.lower() not in used:
+            continue
+        source, line = str(definition.source), definition.line or 0
+        if not Path(source).is_file():  # it is in rst_prolog or rst_epilog
+            source, line = document["source"], 1
+        message = Message(value, line=line, kind="rst", dialect=rst_dialect(document, definition))
+        if wrapper := substitution_value(name, message, definition.children, source):
             mark_rst([wrapper])
             definition[:] = [wrapper]
 
 
-def parse_rst(document: nodes.document, text: str, node: nodes.Element) -> list[nodes.Node]:
+def parse_rst(
+    document: nodes.document, text: str, node: nodes.Element, dialect: Dialect
+) -> list[nodes.Node]:
     """Inline markup only, so that "1. 和面" stays text. Takes over the links of the English."""
     if node.rawsource.rstrip().endswith("::") and text.endswith(("::", "：：")):
         # The paragraph introduces a literal block, and the marker is not printed.
@@ -50,11 +94,10 @@ def parse_rst(document: nodes.document, text: str, node: nodes.Element) -> list[
     inliner = states.Inliner()
     inliner.init_customizations(document.settings)
     language = languages.get_language(document.settings.language_code)
-    memo = SimpleNamespace(document=document, reporter=document.reporter, language=language)
-    # MyST's reporter has none, and that of .rst has reached the end of the file.
-    vars(document.reporter)["get_source_and_line"] = lambda line=None: (node.source, line)
+    locate_messages_at(document, node)
     english_names = list(_link_names(node))
-    parsed, messages = inliner.parse(text, node.line or 0, memo, node)
+    with default_role(document.settings.env.docname, dict(dialect.roles).get("", "")):
+        parsed, messages = parse_inline(inliner, text, node, document, language)
     holder = nodes.Element("", *parsed)
     _retarget(document, holder, english_names)
     return [*holder.children, *messages]

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from pathlib import Path
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from docutils import nodes
+from markdown_it import MarkdownIt
 from sphinx import addnodes
 from sphinx.domains.std import split_term_classifiers
 from sphinx.transforms import SphinxTransform
@@ -21,12 +23,12 @@ from proofbook.sphinxext.compat import message_id
 from proofbook.sphinxext.directives.nodes import plain_message
 from proofbook.sphinxext.pages import current_page, use_at
 from proofbook.sphinxext.state import edition_of
-from proofbook.sphinxext.translate.markdown import Swapped, parse_markdown
-from proofbook.sphinxext.translate.page import PageTranslations
-from proofbook.sphinxext.translate.registry import follow_reading_order, replacing_children
-from proofbook.sphinxext.translate.rst import expose_substitutions, is_rst, parse_rst
-from proofbook.sphinxext.translate.substitutions import has_words, substitution_values
-from proofbook.translations.message import GLOSSARY_TERM, Message
+from proofbook.sphinxext.translate import markdown, rst
+from proofbook.sphinxext.translate.anchors import follow_reading_order, replacing_children
+from proofbook.sphinxext.translate.page import find
+from proofbook.translations.inline.spans import has_words
+from proofbook.translations.message import GLOSSARY_TERM, Dialect, Message
+from proofbook.translations.rules.pieces import term_key
 
 _IMAGE = ".. image:: "
 
@@ -36,39 +38,42 @@ class Translate(SphinxTransform):
 
     def apply(self, **kwargs: Any) -> None:
         self.page = current_page(self.env)
-        expose_substitutions(self.document)
+        rst.expose_substitutions(self.document)
         for subtitle in self.document.findall(nodes.subtitle):  # docutils gives it no source
             subtitle.source, subtitle.line = subtitle.parent[0].source, subtitle.parent[0].line
-        found = [(node, self._message(node, text)) for node, text in self._messages()]
-        self.page.messages = [
-            message
-            for node, message in found
-            if "substitution" in node
-            or not any(traverse_parent(node, nodes.substitution_definition))
+        found = [
+            (node, self._message(node, text)) for node, text in extract_messages(self.document)
         ]
+        self.page.messages = list(self._in_source(found))
         translated = edition_of(self.config).translated
         if translated:
-            self.translations = PageTranslations.of(self.env)
             for node, message in found:
                 self._translate(node, message)
             follow_reading_order(self.document)
         if not edition_of(self.config).extracting:
-            for wrapper in substitution_values(self.document):
+            for wrapper in _substitution_values(self.document):
                 wrapper.parent.replace(wrapper, wrapper.children)
         if "index" in self.config.gettext_additional_targets:
             self._index_entries(translated)
 
-    def _messages(self) -> list[tuple[nodes.Element, str]]:
-        # The images of a swapped paragraph came with their alt text in the translation.
-        return [
-            (node, text)
-            for node, text in extract_messages(self.document)
-            if not isinstance(node, nodes.image)
-            or not any(isinstance(above.rawsource, Swapped) for above in traverse_parent(node))
-            or PageTranslations.of(self.env).get(self._message(node, text)) is not None
-        ]
+    def _in_source(self, found: list[tuple[nodes.Element, Message]]) -> Iterator[Message]:
+        """The same messages in every language, though a swapped paragraph has its own alt texts."""
+        swapped: set[str] = set()
+        for node, message in found:
+            if message.kind == "alt" and message.text in swapped and _is_swapped(node):
+                continue
+            if "substitution" in node or not any(
+                traverse_parent(node, nodes.substitution_definition)
+            ):
+                yield message
+            if getattr(node.rawsource, "swapped", False):
+                verdict = find(self.env, message).verdict
+                swapped.update(span.text for span in verdict.spans if span.kind == "image")
+                alts = (span.text for span in verdict.source if span.kind == "image" and span.text)
+                yield from (Message(alt, message.path, message.line, "alt") for alt in alts)
 
     def _message(self, node: nodes.Element, text: str) -> Message:
+        dialect = Dialect()
         if isinstance(node, plain_message):
             kind = "plain"
         elif isinstance(node, nodes.math_block):
@@ -77,29 +82,48 @@ class Translate(SphinxTransform):
             kind = "literal"
         elif isinstance(node, nodes.image | nodes.meta | addnodes.translatable):
             kind = "alt"
+        elif getattr(node.rawsource, "swapped", False):
+            kind, dialect = "markdown", node.rawsource.message.dialect  # type: ignore[attr-defined]
+        elif parser := self._markdown_parser(node):
+            kind, dialect = "markdown", markdown.current_dialect(parser)
+        elif any(
+            rst.is_rst(self.env, node, each) for each in (node.source, self.document["source"])
+        ):
+            kind, dialect = "rst", rst.rst_dialect(self.document, node)
         else:
-            kind = "rst" if is_rst(self.env, node) else "markdown"
+            kind = "unknown"
         _, path, line = use_at(node, text)
         is_term = isinstance(node, nodes.term) and node["ids"]
         comment = node.get("comment", GLOSSARY_TERM if is_term else "")
-        return Message(str.__str__(text), path, line, kind, comment)
+        return Message(str.__str__(text), path, line, kind, comment, dialect)
+
+    def _markdown_parser(self, node: nodes.Element) -> MarkdownIt | None:
+        """The one that read the node, or that of its page if a directive made the node."""
+        if isinstance(node.rawsource, markdown.Source):
+            return node.rawsource.parser
+        parsers = markdown.markdown_parsers(self.env)
+        if not parsers or rst.is_rst(self.env, node, node.source):
+            return None
+        return parsers.get(str(node.source)) or parsers.get(self.document["source"])
 
     def _translate(self, node: nodes.Element, message: Message) -> None:
-        swapped = isinstance(node.rawsource, Swapped)
-        text = message.text if swapped else self.translations.get(message)
+        found = find(self.env, message)
+        if found.text is None and isinstance(node, nodes.image) and _is_swapped(node):
+            return  # its alt text came with the paragraph's translation
         if not isinstance(node, nodes.meta):  # which prints every attribute that it has
-            node["translated"] = text is not None
-        if (
-            message.kind not in {"literal", "math"}
-            and has_words(message.text)
-            and not _is_sphinx_word(node)
-        ):
-            self.page.translated += text is not None
-            self.page.untranslated += text is None
-            if text is None and isinstance(node, nodes.TextElement):
+            node["translated"] = found.text is not None
+        is_prose = message.kind not in {"literal", "math"} and not _is_sphinx_word(node)
+        if is_prose and has_words(found.verdict.source):
+            self.page.translated += found.text is not None
+            self.page.untranslated += found.text is None
+            if found.text is None and isinstance(node, nodes.TextElement):
                 _mark_english(node)
-        if text is not None and text != message.text:
-            self._replace(node, message, text)
+        if found.text not in {None, message.text} and not getattr(node.rawsource, "swapped", False):
+            self._replace(node, message, found.verdict.text)
+        for link in node.findall(addnodes.pending_xref) if found.text and found.headwords else ():
+            if link["reftype"] == "term" and found.headwords:
+                typed = link["reftarget"]
+                link["reftarget"] = found.headwords.get(term_key(typed), typed)
 
     def _replace(self, node: nodes.Element, message: Message, text: str) -> None:
         if isinstance(node, addnodes.translatable):
@@ -124,9 +148,11 @@ class Translate(SphinxTransform):
         if index is not None and index["entries"][0][4]:  # type: ignore[index]
             text, key = split_term_classifiers(text)
         with replacing_children(self.document, node):
-            parsed = parse_markdown(self.env, text, message.line) if message.kind != "rst" else None
-            node[:] = parse_rst(self.document, text, node) if parsed is None else parsed
-        for wrapper in substitution_values(node):
+            if parser := self._markdown_parser(node):
+                node[:] = markdown.parse_markdown(parser, text, message.line)
+            else:
+                node[:] = rst.parse_rst(self.document, text, node, message.dialect)
+        for wrapper in _substitution_values(node):
             self._translate(wrapper, self._message(wrapper, message_id(wrapper.rawsource)))
         if isinstance(index, addnodes.index):
             kind, _, anchor, main, _ = index["entries"][0]
@@ -138,17 +164,24 @@ class Translate(SphinxTransform):
             _, path, line = use_at(node, "")
             node["raw_entries"], node["entries"] = entries, []
             for kind, value, anchor, main, key in entries:
-                parts = [_index_message(part, path, line) for part in split_index_msg(kind, value)]
+                entry = Message(value, path, line, comment="An entry of the index.")
+                parts = [replace(entry, text=part) for part in split_index_msg(kind, value)]
                 self.page.messages += parts
                 if translated:
                     # A semicolon would start a subentry.
-                    texts = (self.translations.get(part) or part.text for part in parts)
+                    texts = (find(self.env, part).text or part.text for part in parts)
                     value = ";".join(text.replace(";", ",") for text in texts)
                 node["entries"].append((kind, value, anchor, main, key))
 
 
-def _index_message(text: str, path: Path, line: int) -> Message:
-    return Message(text, path, line, "plain", "An entry of the index.")
+def _is_swapped(node: nodes.Element) -> bool:
+    return any(getattr(above.rawsource, "swapped", False) for above in traverse_parent(node))
+
+
+def _substitution_values(root: nodes.Element) -> list[nodes.inline]:
+    return [
+        node for node in root.findall(nodes.inline, include_self=False) if "substitution" in node
+    ]
 
 
 def _is_sphinx_word(node: nodes.Element) -> bool:

@@ -1,100 +1,160 @@
-"""MyST's inline syntax, made to work in text that has no spaces between its words."""
+"""Markdown messages, read by MyST's own parser with their page's settings."""
 
 from __future__ import annotations
 
+import json
 import re
-from collections.abc import Callable, Iterable
-from functools import partial
-from unicodedata import category
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
-from markdown_it.rules_inline import StateInline, emphasis, strikethrough
+from markdown_it.renderer import RendererHTML
 from markdown_it.token import Token
-from mdit_py_plugins.attrs import attrs_plugin
-from mdit_py_plugins.dollarmath import dollarmath_plugin
-from mdit_py_plugins.footnote import footnote_plugin
-from mdit_py_plugins.footnote.index import footnote_ref
-from mdit_py_plugins.myst_role import myst_role_plugin
-from mdit_py_plugins.substitution import substitution_plugin
+from myst_parser.config.main import MdParserConfig
+from myst_parser.parsers.mdit import create_md_parser
 
-from proofbook.base.writing_systems import is_cjk, joins_without_space
-from proofbook.translations.inline.tidying import tidy
+from proofbook.translations.inline.cjk import MARKS, cjk_rules, reading_cjk
+from proofbook.translations.inline.spans import Span
+from proofbook.translations.message import Dialect, Message
 
-__all__ = ["cjk_friendly", "make_parser", "tidy"]
-
-_DUNDER = re.compile(r"__[a-z][a-z0-9_]*__")
-
-
-def make_parser(extensions: Iterable[str]) -> MarkdownIt:
-    """A parser of inline text for these `myst_enable_extensions`. It needs no docutils."""
-    enabled = set(extensions)
-    md = MarkdownIt("commonmark").use(myst_role_plugin)
-    md.use(footnote_plugin, inline=False, move_to_end=False, always_match_refs=True)
-    if "strikethrough" in enabled:
-        md.enable("strikethrough")
-    if "dollarmath" in enabled:
-        md.use(dollarmath_plugin)
-    if "substitution" in enabled:
-        md.use(substitution_plugin)
-    if "attrs_inline" in enabled:
-        after = ("image", "code_inline", "link_close", "span_close")
-        md.use(attrs_plugin, after=after, spans=True, span_after="footnote_ref")
-    elif "attrs_image" in enabled:
-        md.use(attrs_plugin, after=("image",))
-    return md.use(cjk_friendly)
+#: By a dialect's `settings` and `own_rules`: the project's parser, once it has read a page.
+OWN_PARSERS: dict[tuple[str, str], MarkdownIt] = {}
+_LISTS = ("enable_extensions", "disable_syntax")
+_HOLDERS = {"em": "emphasis", "strong": "strong", "link": "link"}
+_NAME = re.compile(r"[A-Za-z0-9_*]+(?:[./]+[A-Za-z0-9_*]+)*")
 
 
-def cjk_friendly(md: MarkdownIt) -> None:
-    """A markdown-it plugin. It may be applied twice, or from a core rule in mid parse."""
-    if "cjk_breaks" in md.inline.ruler2.get_all_rules():
-        return
-    md.inline.ruler.at("emphasis", partial(_cjk_marks, emphasis.tokenize))
-    md.inline.ruler.at("strikethrough", partial(_cjk_marks, strikethrough.tokenize))
-    md.inline.ruler2.push("cjk_breaks", _drop_breaks)
-    if "footnote_ref" in md.inline.ruler.get_active_rules():
-        md.inline.ruler.before("link", "footnote_before_link", _footnote_before_link)
+def dialect_of(parser: MarkdownIt) -> Dialect:
+    """What `check` needs to read as this parser does, without Sphinx."""
+    config = parser.options["myst_config"]
+    switches = {name: value for name, value in vars(config).items() if isinstance(value, bool)}
+    lists = {name: sorted(getattr(config, name)) for name in _LISTS}
+    settings = json.dumps({**switches, **lists, "sub_delimiters": config.sub_delimiters})
+    if (rules := _rules(parser)) == _rules(_stock_parser(settings)):
+        return Dialect(settings)
+    OWN_PARSERS[settings, rules] = parser
+    return Dialect(settings, own_rules=rules)
 
 
-def _cjk_marks(
-    tokenize: Callable[[StateInline, bool], bool], state: StateInline, silent: bool
-) -> bool:
-    """CommonMark wants a space outside a mark where CJK text has none, so let CJK count as one."""
-    start, known = state.pos, len(state.delimiters)
-    if not tokenize(state, silent):
-        return False
-    before = state.src[start - 1] if start else " "
-    after = state.src[state.pos] if state.pos < len(state.src) else " "
-    if state.src[start] != "_":
-        opens = closes = is_cjk(before) or is_cjk(after)
-    else:
-        # Only the outer side counts, so that the names in add_和mul_ keep their underscores.
-        opens = is_cjk(before) and not _DUNDER.match(state.src, start)
-        closes = is_cjk(after)
-    opens = opens and not after.isspace() and category(after) != "Pe"
-    closes = closes and not before.isspace() and category(before) != "Ps"
-    for delimiter in state.delimiters[known:]:
-        delimiter.open |= opens
-        delimiter.close |= closes
-    return True
+def _rules(parser: MarkdownIt) -> str:
+    rules = [*parser.inline.ruler.getRules(""), *parser.inline.ruler2.getRules("")]
+    return " ".join(getattr(getattr(rule, "func", rule), "__qualname__", "") for rule in rules)
 
 
-def _footnote_before_link(state: StateInline, silent: bool) -> bool:
-    """In `[^d](text)` the brackets are an aside, not the address of a link."""
-    return state.src.startswith("[^", state.pos) and footnote_ref(state, silent, always_match=True)
+@cache
+def _stock_parser(settings: str) -> MarkdownIt:
+    return create_md_parser(MdParserConfig(**json.loads(settings)), RendererHTML).use(cjk_rules)
 
 
-def _drop_breaks(state: StateInline) -> None:
-    if "\n" in state.src and not state.src.isascii():
-        state.tokens[:] = _without_breaks(state.tokens)
+def _tokens(text: str, dialect: Dialect, **env: Any) -> list[Token]:
+    key = dialect.settings, dialect.own_rules
+    parser = OWN_PARSERS[key] if dialect.own_rules else _stock_parser(dialect.settings)
+    links = dialect.links if "[" in text else ()
+    env["references"] = {label: {"href": href, "title": ""} for label, href in links}
+    with reading_cjk(parser):
+        return parser.inline.parse(text, parser, env, [])
 
 
-def _without_breaks(tokens: list[Token]) -> list[Token]:
-    def shown(around: Iterable[Token]) -> str:
-        return next((token.content for token in around if token.content), "")
+def spans(text: str, dialect: Dialect) -> list[Span]:
+    return list(_spans(_tokens(text, dialect), dialect))
 
-    return [
-        token
-        for index, token in enumerate(tokens)
-        if token.type != "softbreak"
-        or not joins_without_space(shown(tokens[index::-1])[-1:], shown(tokens[index:])[:1])
-    ]
+
+def _spans(tokens: list[Token], dialect: Dialect) -> Iterator[Span]:
+    for token in tokens:
+        if token.type == "text":
+            yield Span("text", token.content)
+            continue
+        yield _span(token, dialect)
+        if token.type == "image":
+            yield from _spans(token.children or [], dialect)
+            yield Span("end", name="image")
+        if token.type != "substitution_inline":
+            yield from _attributes(token)
+
+
+def _span(token: Token, dialect: Dialect) -> Span:
+    kind, content = token.type, token.content
+    if kind == "text_special":  # a backslash before a letter escapes nothing
+        return Span("text" if len(content) > 1 and content[0] == "\\" else "escaped", content)
+    if kind.endswith("break"):
+        return Span("text", "\n")
+    if kind == "code_inline":
+        return Span("code", content, typed=f"`{content}`")
+    if kind == "myst_role":
+        name = token.meta["name"]
+        meant = dict(dialect.roles).get(name.lower(), name.lower())
+        return Span("role", content, meant, f"{{{name}}}`{content}`")
+    if kind.startswith("math_inline"):
+        return Span("formula", content, typed=f"${content}$")
+    if kind == "footnote_ref":
+        return Span("footnote", token.meta["label"], typed=f"[^{token.meta['label']}]")
+    if kind == "substitution_inline":
+        return Span("substitution", content, typed=f"{{{{ {content} }}}}")
+    if kind == "html_inline":
+        return Span("html", content, typed=content)
+    if kind == "image":
+        source = unquote(str(token.attrs["src"]))
+        return Span("image", alt_text(token), source, f"![…]({source})")
+    if kind == "link_open":
+        href = str(token.attrs["href"])
+        labels = [f"[{label.lower()}]" for label, address in dialect.links if address == href]
+        return Span("link", "", unquote(href), "[…]" + [*labels, f"({unquote(href)})"][0])
+    if token.nesting:
+        holder = _HOLDERS.get(kind.rpartition("_")[0], "other")
+        return Span(holder) if token.nesting > 0 else Span("end", name=holder)
+    # Syntax that a plug-in adds is held to the rule for a book's own role.
+    return Span("role", content, kind, f"{token.markup}{content}{token.markup}")
+
+
+def _attributes(token: Token) -> Iterator[Span]:
+    for name, value in token.attrs.items():
+        if sign := {"id": "#", "class": "."}.get(name):
+            yield from (Span("attribute", sign + each) for each in str(value).split())
+        elif name == "title":
+            yield Span("title", str(value))
+        elif name not in {"href", "src", "alt", "aria-label", "lang"}:
+            yield Span("attribute", f"{name}={value}")
+
+
+def keep_values_in_alt_text(image: Token) -> None:
+    """MyST drops a role from alt text. As text, it is filled in later like any other."""
+    for token in image.children or ():
+        if token.type == "myst_role" and token.meta["name"] in {"measured", "constant"}:
+            token.type, token.content = "text", f"{{{token.meta['name']}}}`{token.content}`"
+
+
+def alt_text(image: Token) -> str:
+    image = image.copy(children=[each.copy() for each in image.children or ()])
+    keep_values_in_alt_text(image)
+    return "".join(each.content for each in image.children or () if each.type.startswith("text"))
+
+
+def escape_printed_marks(message: Message, source: list[Span], translation: str) -> str:
+    """With the spaces gone, the marks of `2 * 3 * 4` or `_a and b_` would pair up and vanish."""
+    for mark in "*_":
+        if translation.count(mark) < 2:
+            continue
+        printed = "".join(s.text if s.kind in {"text", "escaped"} else " " for s in source)
+        if mark not in printed:
+            continue
+        places = _marks(mark, translation, message.dialect)
+        if (
+            not len(places)
+            == len(_marks(mark, message.text, message.dialect))
+            == printed.count(mark)
+        ):
+            # Some marks are emphasis, so only those of the names that the source prints are text.
+            names = {name for name in _NAME.findall(printed) if name.strip(mark)}
+            found = (each for each in _NAME.finditer(translation) if each[0] in names)
+            places &= {place for each in found for place in range(*each.span())}
+        translation = "".join("\\" * (n in places) + each for n, each in enumerate(translation))
+    return translation
+
+
+def _marks(mark: str, text: str, dialect: Dialect) -> set[int]:
+    """Where the mark stands in prose, and not in code, an address or the like."""
+    found: list[tuple[str, int]] = []
+    _tokens(text, dialect, **{MARKS: found})
+    return {place for source, place in found if source == text and text[place] == mark}

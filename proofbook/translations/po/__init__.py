@@ -1,1 +1,93 @@
-""""""
+"""A gettext catalog and its entries."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from unicodedata import normalize
+
+from proofbook.base.faults import Fault
+
+_MARK = re.compile(r"\s*deliberate\s*(?:[:：]|$)", re.IGNORECASE)
+#: Sphinx's own way to say that a translation differs on purpose.
+NOQA = re.compile(r"\s*#\s*noqa\s*$")
+
+
+@dataclass(slots=True)
+class Entry:
+    msgid: str
+    msgstr: str = ""
+    flags: tuple[str, ...] = ()
+    comments: tuple[str, ...] = ()  # the translator's
+    extracted: tuple[str, ...] = ()
+    references: tuple[str, ...] = ()
+    previous: str | None = None  # the msgid that a fuzzy msgstr was written for
+    obsolete: bool = False
+    context: str | None = None
+    plural: str | None = None
+    plural_msgstrs: tuple[str, ...] = ()  # those after the first
+    line: int = field(default=0, compare=False)  # of msgid
+    source: str = field(default="", compare=False, repr=False)  # the entry as it was typed
+
+    @property
+    def fuzzy(self) -> bool:
+        return "fuzzy" in self.flags
+
+    @property
+    def translated(self) -> bool:
+        """Whether there is a translation to publish."""
+        return bool(self.msgstr.strip().strip("\u200b\ufeff")) and not self.fuzzy
+
+    @property
+    def deliberate(self) -> bool:
+        """Whether the translator has said that this entry differs from the English on purpose."""
+        marks = (*self.comments, *self.flags)
+        return any(map(_MARK.match, marks)) or (
+            "noqa" in self.msgstr and bool(NOQA.search(self.msgstr))
+        )
+
+
+@dataclass(frozen=True)
+class Saved:
+    """How an editor saved the file."""
+
+    encoding: str = "utf-8"
+    mark: bytes = b""
+    newline: str = "\n"
+
+    def encode(self, text: str) -> bytes:
+        return self.mark + text.replace("\n", self.newline).encode(self.encoding)
+
+
+@dataclass
+class Catalog:
+    path: Path
+    header: Entry | None = None
+    entries: list[Entry] = field(default_factory=list)  # obsolete ones too, but not the header
+    faults: list[Fault] = field(default_factory=list)
+    trailer: str = ""  # comments after the last entry
+    saved: Saved = field(default_factory=Saved)
+
+    def get(self, msgid: str) -> Entry | None:
+        """A space left at the end of a page's line changes the msgid, but not the message."""
+        msgid = normalize("NFC", msgid)
+        return self._current.get(msgid) or self._respaced.get(single_spaced(msgid))
+
+    @cached_property
+    def _respaced(self) -> dict[str, Entry]:
+        return {single_spaced(msgid): entry for msgid, entry in self._current.items()}
+
+    @cached_property
+    def _current(self) -> dict[str, Entry]:
+        return {
+            normalize("NFC", entry.msgid): entry
+            for entry in reversed(self.entries)
+            if not entry.obsolete and entry.context is None
+        }
+
+
+def single_spaced(msgid: str) -> str:
+    """Only a code block keeps its line breaks, and there the spaces count."""
+    return msgid if "\n" in msgid else re.sub("[ \t]+", " ", msgid)

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import codecs
 import re
-from dataclasses import dataclass
 from pathlib import Path
 
-from proofbook.base.faults import Fault
+from proofbook.base.faults import BookError, Fault
+from proofbook.base.files import decode
+from proofbook.translations.po import Saved
 
-#: Stands for each character that cannot be trusted. No sound text holds a lone surrogate.
-UNREADABLE = "\udcff"
 _DECLARED = re.compile(rb"Content-Type:[^\n]*?charset=([\w.:-]+)", re.IGNORECASE)
 _MARKS = {
     codecs.BOM_UTF8: "utf-8",
@@ -19,26 +18,13 @@ _MARKS = {
 }
 
 
-@dataclass(frozen=True)
-class Saved:
-    encoding: str = "utf-8"
-    mark: bytes = b""
-    newline: str = "\n"
-
-    def encode(self, text: str) -> bytes:
-        return self.mark + text.replace("\n", self.newline).encode(self.encoding)
-
-
-def decode(data: bytes, path: Path) -> tuple[str, Saved, list[Fault]]:
-    """The text with plain line ends, how it was saved, and what is wrong with its encoding."""
+def catalog_text(data: bytes, path: Path) -> tuple[str, Saved, list[Fault]]:
+    """The text with plain line ends, how it was saved, and any warning. Raises BookError."""
     faults: list[Fault] = []
     mark = next((mark for mark in _MARKS if data.startswith(mark)), b"")
     data = data[len(mark) :]
     encoding = _MARKS[mark] if mark else _declared_encoding(data, path, faults)
-    try:
-        text = data.decode(encoding)
-    except UnicodeError:
-        text = _salvage(data, encoding, path, faults)
+    text = decode(data, path, encoding)
     newline = "\r\n" if "\r\n" in text else "\n"
     text = text.replace("\r\n", "\n")
     if "\n" not in text:
@@ -54,11 +40,11 @@ def _declared_encoding(data: bytes, path: Path, faults: list[Fault]) -> str:
     name = declared[1].decode("ascii")
     line = data.count(b"\n", 0, max(data.find(b"charset="), start.start())) + 1
     try:
-        if b"msgid".decode(name, "replace") != "msgid":
+        if b"msgid".decode(name, "replace") != "msgid":  # idna and its kin refuse
             raise LookupError
     except (LookupError, UnicodeError):
-        faults.append(Fault(path, line, f"a catalog cannot be in charset {name!r}; use UTF-8"))
-        return "utf-8"
+        message = f"a catalog cannot be in charset {name!r}; use UTF-8"
+        raise BookError(Fault(path, line, message)) from None
     encoding = codecs.lookup(name).name
     if encoding != "utf-8" and _is_plainly_utf8(data, encoding):
         message = f"the header says charset={name} but the file is UTF-8; write charset=UTF-8"
@@ -68,6 +54,7 @@ def _declared_encoding(data: bytes, path: Path, faults: list[Fault]) -> str:
 
 
 def _is_plainly_utf8(data: bytes, declared: str) -> bool:
+    """An editor saves as UTF-8 and leaves the old header, by which the text would be garbage."""
     try:
         text = data.decode("utf-8")
     except UnicodeError:
@@ -75,13 +62,3 @@ def _is_plainly_utf8(data: bytes, declared: str) -> bool:
     # A few two-byte characters of GBK and its kin are UTF-8 by chance; three-byte ones are not.
     has_double_bytes = len(b"\xb5\xc6".decode(declared, "replace")) == 1
     return max(text) >= ("\u0800" if has_double_bytes else "\x80")
-
-
-def _salvage(data: bytes, encoding: str, path: Path, faults: list[Fault]) -> str:
-    text = data.decode(encoding, "replace")
-    bad = [number for number, line in enumerate(text.split("\n"), 1) if "\ufffd" in line] or [0]
-    others = f" (nor are {len(bad) - 1} more)" if len(bad) > 1 else ""
-    message = f"this line is not {encoding.upper()}{others}; save the file in that encoding"
-    faults.append(Fault(path, bad[0], message))
-    # When the whole file is in another encoding, the lines that happen to decode are wrong too.
-    return re.sub(r"[^\x00-\x7f]" if others else "\ufffd", UNREADABLE, text)

@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from unicodedata import normalize
 
+from proofbook.translations.po import Entry, single_spaced
 from proofbook.translations.po.matching import closest
-from proofbook.translations.po.read import Entry, single_spaced
 
 
 def key(entry: Entry) -> str:

@@ -6,8 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from proofbook.translations.po.charsets import Saved
-from proofbook.translations.po.read import Catalog, Entry
+from proofbook.translations.po import Catalog, Entry, Saved
 
 _ESCAPES = str.maketrans(
     {raw: f"\\{letter}" for raw, letter in zip('\n\t\r\a\b\f\v\\"', 'ntrabfv\\"', strict=True)}

@@ -1,1 +1,169 @@
-""""""
+"""The one judge of a translation: does it keep what its source holds, besides the words?"""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+from unicodedata import normalize
+
+from proofbook.base.languages import Language
+from proofbook.translations.inline import as_meant, parse
+from proofbook.translations.inline.spans import Span
+from proofbook.translations.message import Message
+from proofbook.translations.po import Entry
+from proofbook.translations.rules import markup, style
+from proofbook.translations.rules.pieces import MEASURED, Markup, Piece
+from proofbook.translations.rules.terms import Term, forbidden_renderings
+
+_MEASURED_NAME = re.compile(r"[{｛]\s*measured\s*[}｝]|:measured:", re.IGNORECASE)
+_DIGIT_BESIDE = re.compile(rf"\d{style.VALUE}|{style.VALUE}\.?\d")
+_DEBRIS = re.compile(r"[\x00-\x09\x0b-\x1f\x80-\x9f\ufffd]|<{7}|>{7}|#-#-#-#-#")
+_FILLED = re.compile(r"[\w.]*(?:![rsa])?(?::[^{}\s]*)?")
+_PRINTF = re.compile(r"%%|(%\(\w+\)[sdr]|(?<!\d)%[sd]\b)", re.ASCII)
+
+
+class Verdict(NamedTuple):
+    source: list[Span]
+    text: str  # the translation as it is meant
+    spans: list[Span]
+    errors: list[str]
+    warnings: list[str]
+
+
+def judge(message: Message, entry: Entry, language: Language, terms: Sequence[Term]) -> Verdict:
+    """An entry that is fuzzy or empty is not published, and has no faults."""
+    source, kind = parse(message), message.kind
+    text = as_meant(message, source, entry.msgstr)
+    verdict = Verdict(source, text, parse(message, text) if text else [], [], [])
+    if not entry.translated:
+        return verdict
+    ours, theirs = style.prose(source, kind), style.prose(verdict.spans, kind)
+    if text != normalize("NFC", message.text):
+        _compare(message, verdict, entry.deliberate)
+    if _DIGIT_BESIDE.search(theirs) and not _DIGIT_BESIDE.search(ours):
+        touches = "a digit touches a {measured} role, and would be read as part of its value"
+        verdict.errors.append(touches)
+    if not entry.deliberate:
+        verdict.warnings.extend(style.typed_numbers(theirs, kind, ours))
+        verdict.warnings.extend(style.changed_units(source, verdict.spans, kind))
+        verdict.warnings.extend(forbidden_renderings(terms, ours, theirs))
+        verdict.warnings.extend(style.typography(theirs, language))
+    return verdict
+
+
+def _compare(message: Message, verdict: Verdict, deliberate: bool) -> None:
+    source, text, spans, errors, warnings = verdict
+    original, kind = normalize("NFC", message.text), message.kind
+    if not text:
+        errors.append("the translation holds nothing but #noqa")
+        return
+    if kind == "unknown":
+        errors.append(
+            f"no parser is known for {message.path.name}, so its translation cannot be read;"
+            " a project's parser must use MyST's renderer or extend docutils' reST parser"
+        )
+        return
+    ours, theirs = Markup(message, original, source), Markup(message, text, spans)
+    errors += [*_debris(original, text, kind), *_values(ours, theirs, original, text)]
+    if kind == "plain":
+        errors += [*_fields(source, spans), *_printf_fields(original, text)]
+    is_tex = kind == "math" or (kind == "literal" and original.startswith("\\"))
+    if is_tex and _open_braces(original) != _open_braces(text):
+        errors.append("a brace in the formula has no partner")
+    if not deliberate:
+        errors += markup.differences(ours, theirs, text)
+        if not errors and kind in {"markdown", "rst"}:
+            errors += list(markup.leftovers(ours.prose, theirs.prose)) or _unclosed(source, spans)
+        warnings += [*_constants(ours, theirs), *markup.renamed_references(ours, theirs)]
+
+
+def _debris(original: str, translation: str, kind: str) -> Iterator[str]:
+    for found in dict.fromkeys(_DEBRIS.findall(translation)):
+        if found in original or (found == "\t" and kind == "literal"):
+            continue
+        if len(found) > 1:
+            yield f"the translation holds {found}, left by a merge"
+        elif found >= "\x80":
+            yield f"the translation holds U+{ord(found):04X}, left by saving in the wrong encoding"
+        elif found != "\t" or "\\t" in original:
+            letter = dict(zip("\t\r\a\b\f\v", "trabfv", strict=True)).get(found)
+            advice = f"; for a backslash and {letter}, write \\\\{letter}" if letter else ""
+            yield f"the translation holds the control character U+{ord(found):04X}{advice}"
+
+
+def _values(ours: Markup, theirs: Markup, original: str, translation: str) -> Iterator[str]:
+    wanted, given = (
+        Counter(piece for piece in each.pieces if piece.kind == MEASURED) for each in (ours, theirs)
+    )
+    lost, added = wanted - given, given - wanted
+    for piece in lost:
+        if piece in given:
+            yield markup.miscounted(piece, wanted[piece], given[piece])
+        elif piece.key in translation and not added:
+            yield f"{piece.shown} is damaged or inside code marks; copy it exactly"
+        else:
+            yield f"{piece.shown} is missing; copy the role, and never type its value"
+    for piece in added:
+        if piece in wanted:
+            yield markup.miscounted(piece, wanted[piece], given[piece])
+        else:
+            yield f"{piece.shown} is not in the English"
+    names = [len(_MEASURED_NAME.findall(text)) for text in (original, translation)]
+    if not lost and not added and names[1] > max(names[0], given.total()):
+        yield "the translation holds a damaged {measured} role that is not in the English"
+
+
+def _fields(source: list[Span], spans: list[Span]) -> Iterator[str]:
+    """A message with a field is given to str.format, which fails on one that it does not know."""
+    ours, theirs = ([s for s in each if s.kind == "field"] for each in (source, spans))
+    if not (wanted := [field for field in ours if _FILLED.fullmatch(field.text)]):
+        return
+    if _unclosed(source, spans):
+        yield "a brace has no partner; a brace that is only text is written twice"
+        return
+    for field in dict.fromkeys(wanted):
+        if field not in theirs:
+            yield f"the field {field.typed} is missing"
+    for field in dict.fromkeys(theirs):
+        if field not in ours or (not field.name and theirs.count(field) > ours.count(field)):
+            yield f"the field {field.typed} is not in the English"
+
+
+def _printf_fields(original: str, translation: str) -> Iterator[str]:
+    if not (wanted := set(_PRINTF.findall(original)) - {""}):
+        return
+    given = set(_PRINTF.findall(translation)) - {""}
+    yield from (f"the field {field} is missing" for field in sorted(wanted - given))
+    yield from (f"the field {field} is not in the English" for field in sorted(given - wanted))
+    if (
+        wanted == given
+        and "%" in _PRINTF.sub("", translation)
+        and "%" not in _PRINTF.sub("", original)
+    ):
+        yield "a % starts no field; a % that is only text is written twice"
+
+
+def _unclosed(source: list[Span], spans: list[Span]) -> list[str]:
+    ours, theirs = ([s.text for s in each if s.kind == "unclosed"] for each in (source, spans))
+    return [f"the mark {mark} has no partner" for mark in theirs if mark not in ours]
+
+
+def _open_braces(formula: str) -> int:
+    formula = re.sub(r"\\.", "", formula)
+    return formula.count("{") - formula.count("}")
+
+
+def _constants(ours: Markup, theirs: Markup) -> Iterator[str]:
+    def digits(piece: Piece) -> str:
+        # Separators differ by language, and zeros by its words for large numbers.
+        return re.sub(r"[^1-9]", "", piece.text)
+
+    wanted, given = (
+        [piece for piece in each.pieces if piece.kind == "{constant} role"]
+        for each in (ours, theirs)
+    )
+    for piece in wanted:
+        if len(given) >= len(wanted) and digits(piece) not in {"", *map(digits, given)}:
+            yield f"no {{constant}} role has the digits of {piece.shown}"

@@ -7,10 +7,9 @@ from collections import Counter
 from collections.abc import Iterator
 
 from proofbook.base.writing_systems import is_cjk
-from proofbook.translations.rules import pieces as markup
-from proofbook.translations.rules.pieces import GAP, MEASURED, TERM, Markup, Piece
+from proofbook.translations.inline.spans import GAP, TEXT_ROLES
+from proofbook.translations.rules.pieces import MEASURED, TERM, URL, Markup, Piece
 
-_URL = re.compile(r"https?://[A-Za-z0-9._~:/?#@!$&+,;=%-]*[A-Za-z0-9/=#]")
 #: What broken markup leaves in the text that a reader sees.
 _LEFTOVERS = {
     "backtick": re.compile("[`｀]"),
@@ -22,12 +21,11 @@ _LEFTOVERS = {
     "escape": re.compile(r"\\n(?![a-z])"),
     "role name": re.compile(rf"(?:[{{｛][^\s{{}}{GAP}]+[}}｝]|:[a-z]+:) ?{GAP}"),
 }
-_PLACEHOLDER = re.compile(r"(?<![\w\])])[\[<{](?=[^\W\d])[\w -]+[\]>}]|(?<=\()\{\w+\}")
+#: Not after a name, as in a[i] or vector<int>.
+_PLACEHOLDER = re.compile(r"(?<![^\W_]|[\])])[\[<{](?=[^\W\d])[\w '’-]+[\]>}]")
 _WIDE_TARGET = re.compile("[＜〈《<][ -~]+[＞〉》]$|[＜〈《][ -~]+>$")
 _IF_MEANT = '; if that is meant, put "# deliberate: <why>" above the entry'
-_MAY_BE_ADDED = {"code", "formula", "attribute", TERM} | {
-    f"{{{name}}} role" for name in markup.TEXT_ROLES
-}
+_MAY_BE_ADDED = {"code", "formula", "attribute", TERM} | {f"{{{name}}} role" for name in TEXT_ROLES}
 
 
 def differences(ours: Markup, theirs: Markup, translation: str) -> Iterator[str]:
@@ -45,16 +43,16 @@ def differences(ours: Markup, theirs: Markup, translation: str) -> Iterator[str]
             renamed = [p for p in added if p.key and "<" not in p.shown][: len(lost)]
             lost, added = lost[len(renamed) :], [p for p in added if p not in renamed]
         elif kind == "link":  # an address may be made a link, or stand bare
-            added = [p for p in added if p.key not in _URL.findall(ours.prose)]
+            added = [p for p in added if p.key not in URL.findall(ours.prose)]
         elif kind == "footnote" and not lost and not added:
             ours_count, theirs_count = Counter(wanted), Counter(given)
             for piece, count in ours_count.items():
                 if theirs_count[piece] != count:
                     yield miscounted(piece, count, theirs_count[piece])
         elif kind in {"code", "{file} role", "{samp} role"}:
-            frames = {_frame(p): p for p in added if not p.key.isascii()}
-            added = [p for p in added if _frame(p) not in frames.keys() & set(map(_frame, lost))]
-            lost = [p for p in lost if _frame(p) not in frames]
+            pairs = [(a, b) for a in lost for b in added if _only_placeholders_differ(a, b)]
+            lost = [p for p in lost if all(p is not a for a, _ in pairs)]
+            added = [p for p in added if all(p is not b for _, b in pairs)]
         if len(lost) == len(added) == 1:
             advice = _IF_MEANT if kind in {"link", "image", "code"} else ""
             yield f"the {kind} {_short(lost[0])} has become {_short(added[0])}{advice}"
@@ -66,14 +64,23 @@ def differences(ours: Markup, theirs: Markup, translation: str) -> Iterator[str]
             yield from (f"the {kind} {_short(p)} is not in the English{advice}" for p in added)
     yield from _broken(ours, theirs)
     linked = {piece.key for piece in ours.pieces}
-    for address in dict.fromkeys(_URL.findall(ours.prose)):
+    for address in dict.fromkeys(URL.findall(ours.prose)):
         if address not in translation and address not in linked:
             yield f"the address {address} is missing or damaged"
 
 
-def _frame(piece: Piece) -> str:
-    """Code without the words that only stand for something, as in `run [FILE]`."""
-    return _PLACEHOLDER.sub(GAP, piece.key)
+def _only_placeholders_differ(ours: Piece, theirs: Piece) -> bool:
+    """The words in `run [FILE] <dir>` only stand for something, and may be translated."""
+    if _PLACEHOLDER.sub(GAP, ours.key) != _PLACEHOLDER.sub(GAP, theirs.key):
+        return False
+    pairs = zip(_PLACEHOLDER.finditer(ours.key), _PLACEHOLDER.findall(theirs.key), strict=False)
+    return all(a[0] == b or _is_placeholder(a, ours.kind) or not b.isascii() for a, b in pairs)
+
+
+def _is_placeholder(found: re.Match[str], kind: str) -> bool:
+    """Brackets and braces that start the code are as often its syntax: `[project]`, `{ref}`."""
+    is_argument = found.string[: found.start()].endswith((" ", "/", "_", "-", "=", "("))
+    return found[0][0] == "<" or found[0].isupper() or is_argument or kind != "code"
 
 
 def _broken(ours: Markup, theirs: Markup) -> Iterator[str]:

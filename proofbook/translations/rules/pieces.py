@@ -4,16 +4,23 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-_TITLED = re.compile(r"(.*?)\s*<([^<>]*)>\s*", re.DOTALL)
+from proofbook.translations.inline.spans import (
+    GAP,
+    TEXT_ROLES,
+    Html,
+    Span,
+    bare_spans,
+    split_target,
+)
+from proofbook.translations.message import Message
+
+MEASURED = "{measured} role"
+TERM = "{term} role"
+URL = re.compile(r"https?://[A-Za-z0-9._~:/?#@!$&+,;=%-]*[A-Za-z0-9/=#]")
 _WORDS_IN_MATH = re.compile(r"\\(?:text(?:rm|bf|it|sf|normal)?|mbox)\s*\{[^{}]*\}")
-_EMPHASIS_ROLES = {"emphasis", "strong"}
-#: Roles that only style their text, which may be translated.
-TEXT_ROLES = _EMPHASIS_ROLES | {
-    *("abbr", "abbreviation", "acronym", "constant", "dfn", "guilabel", "index", "kbd"),
-    *("menuselection", "sub", "subscript", "sup", "superscript", "title-reference"),
-}
 _TARGET_ROLES = {
     *("any", "attr", "cite", "class", "command", "confval", "const", "cve", "cwe", "data", "deco"),
     *("doc", "download", "envvar", "eq", "exc", "external", "file", "footcite", "func", "keyword"),
@@ -22,6 +29,15 @@ _TARGET_ROLES = {
 }
 _NUMBER_FIELD = re.compile(r"%s|\{(?:number|name)\}")
 _NAME_OR_PATH = re.compile(r"[!-~]*(?:[0-9_/#]|\.\w)[!-~]*")
+_STRING = re.compile(r"""'[^']*'|"[^"]*\"""")
+_CODE_PROSE = re.compile(r"""(?:^|\s)(?:#|//).*|/\*[\s\S]*?\*/|"{3}[\s\S]*?"{3}|".*?"|'.*?'""")
+_CODE_WORD = re.compile(r"\w+(?:[._]\w+)+|\w+(?=\(|\[|\s*=)|(?<!\S)--?\w[\w-]*|\b\d+\b", re.ASCII)
+# Tags that only style text are the translator's choice, like emphasis.
+_STYLING = {"b", "br", "em", "i", "rp", "rt", "ruby", "strong", "u", "wbr"}
+_NEVER_CLOSED = {"br", "hr", "img", "input", "wbr"}
+_WORDED = {"alt", "aria-label", "lang", "title"}
+_ADDRESSES = ("href", "src", "id", "name")
+_EMPHASIS = {"emphasis", "strong"}
 
 
 @dataclass(frozen=True)
@@ -34,40 +50,93 @@ class Piece:
     text: str = field(default="", compare=False)  # a role's content
 
 
-@dataclass
 class Markup:
-    pieces: list[Piece] = field(default_factory=list)
-    prose: str = ""  # what is left, with GAP in the place of each piece
-    open_tags: Counter[str] = field(default_factory=Counter)  # HTML: opened, less closed
+    """The pieces of a message or of its translation, and the prose around them."""
+
+    def __init__(self, message: Message, text: str, spans: list[Span]) -> None:
+        self.pieces: list[Piece] = []
+        self.prose = ""  # with GAP in the place of each piece
+        self.open_tags: Counter[str] = Counter()  # HTML: opened, less closed
+        is_parsed = message.kind in {"markdown", "rst"}
+        for span, following in zip(spans, [*spans[1:], Span("")], strict=False):
+            if span.kind in {"text", "unclosed"}:
+                self.prose += span.text
+            elif (span.name if span.kind == "end" else span.kind) not in _EMPHASIS:
+                self.prose += GAP
+                if is_parsed or span.name == "measured":
+                    self.pieces += self._pieces(span, following)
+        if message.kind == "math":
+            self.pieces.append(_formula(text, text))
+        elif message.kind == "literal" and re.fullmatch(r"(?s)\s*<[A-Za-z].*>\s*", message.text):
+            self.pieces += _tags(Html(text))
+        elif message.kind == "literal":
+            # Comments and strings may be translated, and a block may be a diagram made of words.
+            words = _CODE_WORD.findall(_CODE_PROSE.sub(" ", text))
+            self.pieces += [_code(word, f"`{word}`") for word in words]
+
+    def _pieces(self, span: Span, following: Span) -> Iterator[Piece]:
+        kind, text, name, typed = span
+        if kind == "role":
+            yield from _role(name, text, typed)
+        elif kind in {"code", "formula"}:
+            yield _code(text, typed) if kind == "code" else _formula(text, typed)
+        elif kind == "footnote":
+            yield Piece(kind, text, typed)
+        elif kind == "substitution":
+            yield Piece(kind, "".join(_STRING.sub(_untranslatable, text).split()), typed)
+        elif kind == "attribute":
+            yield Piece(kind, text, f"{{{text}}}")
+        elif kind == "title":
+            values = (each for each in bare_spans(text) if each.name == "measured")
+            yield from (Piece(MEASURED, each.text.strip(), each.typed) for each in values)
+        elif kind == "html":
+            yield from self._html(text)
+        elif kind in {"link", "image", "reference", "target"}:
+            yield Piece(kind, name, typed)
+            # Only a link into the book has a title to stand in for its text.
+            if kind == "link" and following.kind == "end" and URL.match(name):
+                yield Piece("empty link", name, f"[]({name})")
+
+    def _html(self, typed: str) -> Iterator[Piece]:
+        html = Html(typed)
+        self.open_tags.update(tag for tag, _, _ in html.opened if tag not in _NEVER_CLOSED)
+        self.open_tags.subtract(tag for tag in html.closed if tag not in _NEVER_CLOSED)
+        if typed[1] in "!?" and not re.fullmatch("<!--[^<>]*-->", typed):
+            yield Piece("HTML tag", typed, typed)  # which browsers and parsers end differently
+        else:
+            yield from _tags(html)
 
 
-GAP = "\ufffc"
-MEASURED = "{measured} role"
-TERM = "{term} role"
+def _tags(html: Html) -> Iterator[Piece]:
+    for tag, attributes, typed in html.opened:
+        names = sorted({name for name, value in attributes.items() if value is not None} - _WORDED)
+        if names or tag not in _STYLING:
+            addresses = (attributes.get(name) or "" for name in _ADDRESSES if name in attributes)
+            yield Piece("HTML tag", " ".join([tag, *names, *addresses]), typed)
 
 
-def code(content: str, shown: str) -> Piece:
+def _untranslatable(string: re.Match[str]) -> str:
+    """In a substitution's expression, a string of several words is prose, save its addresses."""
+    text = string[0][1:-1]
+    return text if text.isascii() and " " not in text else "".join(URL.findall(text))
+
+
+def _code(content: str, shown: str) -> Piece:
     return Piece("code", " ".join(content.split()), shown)
 
 
-def formula(content: str, shown: str) -> Piece:
+def _formula(content: str, shown: str) -> Piece:
     return Piece("formula", "".join(_WORDS_IN_MATH.sub("", content).split()), shown)
 
 
-def split_target(content: str) -> tuple[str, str | None]:
-    """The two parts of `text <target>`."""
-    titled = _TITLED.fullmatch(content)
-    return (titled[1], titled[2]) if titled else (content, None)
-
-
-def role(name: str, content: str, shown: str) -> list[Piece]:
+def _role(name: str, content: str, shown: str) -> list[Piece]:
     name = name.removeprefix("std:")
-    if name in _EMPHASIS_ROLES:
+    if name in _EMPHASIS:
         return []
     if name in {"code", "literal"}:
-        return [code(content, shown)]
+        return [_code(content, shown)]
     if name == "math":
-        return [formula(content, shown)]
+        return [_formula(content, shown)]
     kind, target = f"{{{name}}} role", split_target(content)[1]
     if name == "measured":
         key = content.strip()

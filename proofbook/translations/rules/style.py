@@ -7,17 +7,10 @@ from collections.abc import Iterator
 
 from proofbook.base.languages import Language
 from proofbook.base.writing_systems import HAN, KANA
-from proofbook.translations.rules.pieces import GAP, split_target
+from proofbook.translations.inline.spans import GAP, Span, split_target
 
 VALUE = "\ue000"  # stands for a measured number
-_MARKUP = re.compile(
-    r"\\.|``.+?``"
-    r"|(?:\{(?P<role>[\w:+-]+)\}|:(?P<rst_role>[\w:+-]+):)?`(?P<content>[^`]+)`_{0,2}"
-    r"|\$[^$\s](?:[^$]*[^$\s])?\$(?!\d)|\{\{.*?\}\}|\{[^{}]*\}|</?[A-Za-z][^<>]*>|&#?\w+;"
-    r"|\[\^[^\]]*\]|https?://[!-~]+"
-    r"|(?P<unseen>!?\[|\]\((?:[^()]|\([^()]*\))*\)|\]\[[^\]]*\]|\]|\*+)",
-    re.DOTALL,
-)
+_UNSEEN = {"emphasis", "strong", "link", "reference", "target", "image", "other", "end", "title"}
 _UNITS = (
     r"[nµμum]s|(?<=\s)s|(?<=\.\d)s|(?<=\.\d\d)s|secs?|(?:nano|micro|mill?i)?(?:seconds?|segundos?)"
     r"|[kKMGT]i?B|(?<=\s)B|(?:kilo|mega|giga)?bytes?|[kMG]Hz|[kMGT]?FLOP[sS]?|%|％|percent"
@@ -45,9 +38,7 @@ _SAME_UNIT = {
     )
     for name in names
 }
-_VALUE_AND_UNIT = re.compile(
-    rf"measured[}}:]`([^`]+)`(?:\s|&nbsp;)?([kKMGT]i?B|{'|'.join(_SAME_UNIT)})(?![A-Za-z])"
-)
+_UNIT_AFTER = re.compile(rf"\s?([kKMGT]i?B|{'|'.join(_SAME_UNIT)})(?![A-Za-z])")
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 # Patterns, not compiled ones: classes this large are dear, and most runs never need them.
 _WORD = f"[{HAN}{KANA}]"
@@ -64,22 +55,18 @@ _SPACING = {
 }
 
 
-def prose(text: str, kind: str) -> str:
-    """What a reader sees as words. GAP stands for code, math and the like."""
-    if kind in {"literal", "math"}:
-        return ""
-    return _MARKUP.sub(_seen, text)
+def prose(spans: list[Span], kind: str) -> str:
+    """What a reader sees as words. GAP stands for code, math, addresses and the like."""
+    words = "" if kind in {"literal", "math"} else "".join(map(_seen, spans))
+    return re.sub("https?://[!-~]+", GAP, words) if "://" in words else words
 
 
-def _seen(found: re.Match[str]) -> str:
-    role = found["role"] or found["rst_role"]
-    if role == "measured":
-        return VALUE
-    if role == "term":
-        return split_target(found["content"])[0]
-    if found[0] in {"&nbsp;", "&thinsp;", "&#160;"}:
-        return " "
-    return "" if found["unseen"] or found[0] == "\\ " else GAP
+def _seen(span: Span) -> str:
+    if span.kind in {"text", "escaped", "unclosed"}:
+        return span.text
+    if span.kind == "role" and span.name in {"measured", "term"}:
+        return VALUE if span.name == "measured" else split_target(span.text)[0]
+    return "" if span.kind in _UNSEEN else GAP
 
 
 def typed_numbers(words: str, kind: str, english_words: str = "") -> Iterator[str]:
@@ -96,20 +83,20 @@ def typed_numbers(words: str, kind: str, english_words: str = "") -> Iterator[st
             )
 
 
-def changed_units(english: str, translation: str) -> Iterator[str]:
+def changed_units(source: list[Span], translation: list[Span], kind: str) -> Iterator[str]:
     """Two values that have changed places leave each with the other's unit."""
-    if "measured" not in english:
-        return
-    ours, theirs = _units(english), _units(translation)
-    for role, units in theirs.items():
+    ours = _units(source, kind)
+    for role, units in _units(translation, kind).items() if ours else ():
         if role in ours and not units & ours[role]:
             yield f"{{measured}}`{role}` is in {min(ours[role])} in the English, not {min(units)}"
 
 
-def _units(text: str) -> dict[str, set[str]]:
+def _units(spans: list[Span], kind: str) -> dict[str, set[str]]:
     units: dict[str, set[str]] = {}
-    for role, unit in _VALUE_AND_UNIT.findall(text):
-        units.setdefault(role, set()).add(_SAME_UNIT.get(unit, unit))
+    if roles := [span.text for span in spans if span.kind == "role" and span.name == "measured"]:
+        for role, after in zip(roles, prose(spans, kind).split(VALUE)[1:], strict=False):
+            if unit := _UNIT_AFTER.match(after):
+                units.setdefault(role, set()).add(_SAME_UNIT.get(unit[1], unit[1]))
     return units
 
 

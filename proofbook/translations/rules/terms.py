@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 import tomllib
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from unicodedata import normalize
 
-from proofbook.base.faults import Fault, near_miss
+from proofbook.base.faults import BookError, Fault, near_miss
+from proofbook.base.files import decode
 from proofbook.base.writing_systems import is_cjk
 
 _KEYS = ("also", "write", "never")
@@ -23,18 +24,17 @@ class Term:
 
 
 def read_terms(path: Path) -> tuple[list[Term], list[Fault]]:
+    """Its faults are warnings, since the list only gives warnings and stops no build."""
     try:
-        text = normalize("NFC", path.read_text(encoding="utf-8-sig"))
+        text = normalize("NFC", decode(path.read_bytes(), path)) if path.is_file() else ""
         table = tomllib.loads(text)
-    except FileNotFoundError:
-        return [], []
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        return [], [Fault(path, line, "this line is not UTF-8; save the file in that encoding")]
+    except BookError as error:
+        return [], [replace(fault, warning=True) for fault in error.faults]
     except tomllib.TOMLDecodeError as error:
         place = re.search(r"line (\d+)", str(error))
         line = int(place[1]) if place else len(text.splitlines())
-        return [], [Fault(path, line, f"not valid TOML: {str(error).partition(' (at ')[0]}")]
+        reason = str(error).partition(" (at ")[0]
+        return [], [Fault(path, line, f"not valid TOML: {reason}", warning=True)]
     terms, faults = [], []
     for name, value in table.items():
         try:
@@ -43,7 +43,7 @@ def read_terms(path: Path) -> tuple[list[Term], list[Fault]]:
         except ValueError as error:
             start = re.search(rf"""(?m)^[ \t\["']*{re.escape(name)}["'\] ]*(?:=|$)""", text)
             line = text.count("\n", 0, start.start()) + 1 if start else 0
-            faults.append(Fault(path, line, f"the term {name!r} {error}"))
+            faults.append(Fault(path, line, f"the term {name!r} {error}", warning=True))
     return terms, faults
 
 

@@ -2,74 +2,56 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
 from difflib import SequenceMatcher
-from html import escape
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
-from proofbook.translations.rules.pieces import TEXT_ROLES, split_target
+from proofbook.translations.inline.spans import TEXT_ROLES, Span, split_target
 
 Value = Callable[[str], str | None]
-_ROLE = r"(?:\{(?P<role>[\w:+-]+)\}|:(?P<rst_role>[\w:+-]+):)`(?P<content>[^`]+)`"
-_ROLES = re.compile(_ROLE)
-_MARKUP = re.compile(
-    _ROLE + r"|\\(?P<escaped>[ -/:-@\[-`{-~])|(?P<ticks>`+)(?P<code>.+?)(?P=ticks)"
-    r"|(?P<math>\$[^$]+\$)|\[\^(?P<note>[^\]\s]+)\]"
-    r"|\[(?P<text>[^\[\]]*)\]\((?P<address>(?:[^()]|\([^()]*\))*)\)"
-    r"|(?P<stars>\*\*?)(?P<emphasis>[^\s*](?:[^*]*[^\s*])?)(?P=stars)",
-    re.DOTALL,
-)
+_HOLDERS = {"emphasis": "em", "strong": "strong", "link": "u", "reference": "u", "image": "u"}
+_CODE = Markup("<code>{}</code>")
 
 
-def preview(text: str, kind: str, value: Value) -> Markup:
-    if kind in {"literal", "math"}:
-        return Markup("<pre>{}</pre>").format(text) if text else Markup()
-    if kind == "plain":
-        return Markup.escape(text)
-    return Markup(_html(text, _ROLES if kind == "alt" else _MARKUP, value))
+def preview(spans: list[Span], kind: str, value: Value) -> Markup:
+    if kind in {"literal", "math"} and spans:
+        return Markup("<pre>{}</pre>").format("".join(span.typed or span.text for span in spans))
+    following = [*spans[1:], Span("")]
+    return Markup().join(_element(*pair, value) for pair in zip(spans, following, strict=False))
 
 
-def _html(text: str, pattern: re.Pattern[str], value: Value) -> str:
-    parts, position = [], 0
-    for found in pattern.finditer(text):
-        parts += [escape(text[position : found.start()]), _element(found, value)]
-        position = found.end()
-    return "".join(parts) + escape(text[position:])
-
-
-def _element(found: re.Match[str], value: Value) -> str:
-    if content := found["content"]:
-        name, typed = found["role"] or found["rst_role"], escape(found[0])
-        if name == "measured" and (number := value(content)) is not None:
-            return f'<b class="value" title="{typed}">{escape(number)}</b>'
-        title, target = split_target(content)
+def _element(span: Span, following: Span, value: Value) -> str:
+    kind, text, name, typed = span
+    if kind in {"text", "escaped", "unclosed", "field"}:
+        return typed if kind == "field" else text
+    if kind == "role":
+        if name == "measured" and (number := value(text)) is not None:
+            return Markup('<b class="value" title="{}">{}</b>').format(typed, number)
+        title, target = split_target(text)
         if name == "term" or name in TEXT_ROLES or (target and title):
-            return f'<span class="role" title="{typed}">{escape(title)}</span>'
-        return f"<code>{typed}</code>"
-    if found["escaped"]:
-        return escape(found["escaped"].strip())
-    if code := found["code"] or found["math"]:
-        return f"<code>{escape(code)}</code>"
-    if found["note"]:
-        return f"<sup>[{escape(found['note'])}]</sup>"
-    if found["emphasis"]:
-        tag = "strong" if found["stars"] == "**" else "em"
-        return f"<{tag}>{_html(found['emphasis'], _MARKUP, value)}</{tag}>"
-    address = escape(found["address"])
-    return f'<u title="{address}">{_html(found["text"], _MARKUP, value) or address}</u>'
+            return Markup('<span class="role" title="{}">{}</span>').format(typed, title)
+    if kind == "end":
+        return Markup("</{}>").format(_HOLDERS[name]) if name in _HOLDERS else ""
+    if _HOLDERS.get(kind) == "u":
+        return Markup('<u title="{}">{}').format(name, name * (following.kind == "end"))
+    if kind in _HOLDERS:
+        return Markup("<{}>").format(_HOLDERS[kind])
+    if kind == "footnote":
+        return Markup("<sup>[{}]</sup>").format(text)
+    if kind in {"other", "target", "title"}:
+        return ""
+    return _CODE.format(text if kind == "code" else typed or f"{{{text}}}")
 
 
 def changed_words(old: str, new: str) -> Markup:
     before, after = old.split(), new.split()
     parts = []
     for action, i, j, k, m in SequenceMatcher(None, before, after, autojunk=False).get_opcodes():
-        removed, added = escape(" ".join(before[i:j])), escape(" ".join(after[k:m]))
+        removed, added = " ".join(before[i:j]), " ".join(after[k:m])
         if action == "equal":
-            parts.append(added)
+            parts.append(escape(added))
         else:
-            parts += [f"<del>{removed}</del>"] * bool(removed) + [f"<ins>{added}</ins>"] * bool(
-                added
-            )
-    return Markup(" ".join(parts))
+            marked = (("del", removed), ("ins", added))
+            parts += [Markup("<{0}>{1}</{0}>").format(tag, words) for tag, words in marked if words]
+    return Markup(" ").join(parts)

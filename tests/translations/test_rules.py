@@ -1,22 +1,20 @@
-import random
-from pathlib import Path
-
 import pytest
+from messages import message
 
-from proofbook.translations.inline.markdown import make_parser
-from proofbook.translations.message import Message
-from proofbook.translations.po.read import Entry
-from proofbook.translations.rules import compare as judge
-from proofbook.translations.rules.glossary import term_problems, with_english_targets
-from proofbook.translations.rules.shortcut import plainly_faithful
+from proofbook.base.languages import ENGLISH
+from proofbook.translations.inline import parse
+from proofbook.translations.po import Entry
+from proofbook.translations.rules import judge
+from proofbook.translations.rules.glossary import make_glossary, resolve_terms, term_targets
 
-MD = make_parser(["dollarmath", "substitution", "attrs_inline"])
 A, B = "{measured}`cost.a:.2f`", "{measured}`cost.b`"
+LINKS = (("L", "l.md"), ("LIST", "list.md"), ("SPEC", "https://e.org/spec"))
 
 
-def faults(english, translation, kind="markdown", page=Path("absent.md"), **entry):
-    message, entry = Message(english, page, 1, kind), Entry(english, translation, **entry)
-    return [fault.message for fault in judge.compare(message, entry, Path("page.po"), MD)]
+def faults(english, translation, kind="markdown", **entry):
+    source, entry = message(english, kind, links=LINKS), Entry(english, translation, **entry)
+    verdict = judge(source, entry, ENGLISH, [])
+    return verdict.errors + [each for each in verdict.warnings if "is typed in" not in each]
 
 
 @pytest.mark.parametrize(
@@ -38,6 +36,15 @@ def faults(english, translation, kind="markdown", page=Path("absent.md"), **entr
         ("<b>a</b> b", "甲<br>乙", "markdown"),
         ("Use ``a``, `b <x.html>`_ [#n]_ |s|", "用``a``和`乙 <x.html>`_[#n]_，|s|", "rst"),
         ("See Python_ and :ref:`x`", "见 `蟒 <Python_>`_ 和:ref:`甲 <x>`", "rst"),
+        ("`bake <name>`, `on_<event>`", "`bake <nom>`, `on_<événement>`", "markdown"),
+        ("`cp [file] /u/{id}` `[FILE]`", "`cp [fichier] /u/{numero}` `[FICHIER]`", "markdown"),
+        ("`<your name>` {file}`{home}/a`", "`<votre nom>` {file}`{maison}/a`", "markdown"),
+        ("``bake <name>``", "``bake <nom>``", "rst"),
+        ("Put __init__.py, a__b and __all__", "把__init__.py、a__b和 __all__ 放好", "rst"),
+        ("`cost.a`:measured: and `x`:ref:", ":measured:`cost.a`和`x`:ref:吧", "rst"),
+        ("H*W or a|b, *args and **kwargs", "高*宽或甲|乙，*args 和 **kwargs", "rst"),
+        ("%s of %(all)d, 5%%", "%(all)d中的%s个，5%%", "plain"),
+        ("The set {a, b}", "集合 {甲, 乙}", "plain"),
         ("{n} of {total:,}", "{total:,} 中的 {n}", "plain"),
         ("A *star* and `tick`", "星号和反引号", "plain"),
         ("x = f(1)  # one\nprint('hi')", "x = f(1)  # 一\nprint('你好')", "literal"),
@@ -64,6 +71,16 @@ def test_normal_work_raises_no_alarm(english, translation, kind):
         ("None", A, "markdown", "not in the English"),
         (f"A bar of {A}", "一根柱子", "alt", "is missing"),
         (":measured:`cost.a`", "``:measured:`cost.a```", "rst", "damaged"),
+        ("`cost.a`:measured: jars", "42 个罐子", "rst", "is missing"),
+        (":MEASURED:`cost.a` jars", "42 个罐子", "rst", "is missing"),
+        ("{Measured}`cost.a` jars", "42 个罐子", "markdown", "is missing"),
+        (f'[a](x.md "of {A}")', '[甲](x.md "值 0.5")', "markdown", "is missing"),
+        (":measured:`cost.a`", "1\\ :measured:`cost.a`", "rst", "a digit touches"),
+        (A, f"**1**{A}", "markdown", "a digit touches"),
+        ("The script: {file}", "{file} {点击 展开}", "plain", "{点击 展开} is not in"),
+        ("The script: {file}", "{file} {file.x[0]}", "plain", "is not in"),
+        ("{} of {}", "{} {} {}", "plain", "{} is not in"),
+        ("Page %s", "第%s页 100%", "plain", "% starts no field"),
         ("{n} bytes", "{数} 字节", "plain", "{n} is missing"),
         ("{n} bytes", "{n} 字节}", "plain", "brace"),
         ("a", "<<<<<<< HEAD\n甲", "markdown", "merge"),
@@ -94,6 +111,10 @@ def test_no_mark_excuses_these(english, translation, kind, said):
         ("{term}`stride`", "{term}`步长 <strid>`", "markdown", "has become"),
         ("{constant}`64 bytes`", "{constant}`46 字节`", "markdown", "digits"),
         ("`a`", "a", "markdown", "put its backticks back"),
+        ("`[project]`", "`[projet]`", "markdown", "has become"),
+        ("`vector<int>`", "`vector<entier>`", "markdown", "has become"),
+        ("`bake <name>`", "`cuire <nom>`", "markdown", "has become"),
+        ("a", "甲 |乙", "rst", "no partner"),
         ("$\\nu$", "$\nu$", "markdown", "formula"),
         ("[a]{#x}", "甲", "markdown", "{#x}"),
         ("a", "甲<name>", "markdown", "HTML tag"),
@@ -117,39 +138,26 @@ def test_a_difference_is_refused_unless_it_is_marked(english, translation, kind,
     assert faults(english, translation, kind, comments=("deliberately vague",))
 
 
-def test_brackets_are_a_link_only_where_the_page_defines_one(tmp_path):
-    page = tmp_path / "page.md"
-    page.write_text("[Spec]: https://e.org/spec\n", encoding="utf-8")
-    assert faults("[spec] [optional]", "[规范][spec] [可选]", page=page) == []
-    assert faults("[spec]", "[规范](https://e.org/spec)", page=page) == []
-    assert faults("[spec]", "[规范]", page=page)
+def test_brackets_are_a_link_only_where_the_page_defines_one():
+    assert faults("[spec] [optional]", "[规范][spec] [可选]") == []
+    assert faults("[spec]", "[规范](https://e.org/spec)") == []
+    assert faults("[spec]", "[规范]")
 
 
-def test_the_shortcut_passes_nothing_that_the_parser_would_refuse(monkeypatch):
-    monkeypatch.setattr(judge, "plainly_faithful", lambda *texts: False)
-    markup = [A, "`x`", "[a](x.md)", "[^n]", "{term}`t`", "{ref}`r`", "**ab**", "*c*", "`[`"]
-    glue = [*"甲甲甲a  ，。!()_\\`*[]<>$&\n", "", "{", "**"]
-    chance, passed = random.Random(4), 0
-    for _ in range(20_000):
-        pieces = chance.choices(markup, k=chance.randrange(1, 4))
-        english = " ".join(pieces)
-        chance.shuffle(pieces)
-        translation = "".join(chance.choice(glue) + each for each in [*pieces, ""]).strip()
-        if plainly_faithful(english, translation):
-            passed += 1
-            assert faults(english, translation) == [], (english, translation)
-    assert passed > 1000
+def resolved(english, translation, glossary, kind="markdown"):
+    targets = (term_targets(parse(message(text, kind))) for text in (english, translation))
+    pairs = ((parse(message(a)), parse(message(b))) for a, b in glossary.items())
+    return resolve_terms(*targets, make_glossary(pairs))
 
 
 def test_translated_terms_lead_to_the_english_entries():
     english, glossary = "{term}`ops <op>` and {term}`stride`", {"stride": "步长", "op": "算子"}
-    linked = "{term}`步长 <stride>`{term}`算子 <op>`"
-    assert with_english_targets(english, "{term}`步长`{term}`算子`", glossary) == linked
-    assert with_english_targets(english, "{term}`步长 <步长>`{term}`算子 <op>`", glossary) == linked
-    assert with_english_targets(english, "{term}`步长`{term}`算子 <op>`", {}) == linked
-    assert with_english_targets(":term:`stride`", ":term:`步长`", {}) == ":term:`步长 <stride>`"
-    assert term_problems(english, "{term}`步长`{term}`算子`", glossary) == []
-    assert len(term_problems(english, "{term}`步长`{term}`算子`", {})) == 2
-    assert term_problems("{term}`stride`", "{term}`算子`", glossary) == [
+    both, one = {"步长": "stride", "算子": "op"}, {"步长": "stride", "op": "op"}
+    assert resolved(english, "{term}`步长`{term}`算子`", glossary) == (both, [])
+    assert resolved(english, "{term}`步长 <步长>`{term}`算子 <op>`", glossary) == (one, [])
+    assert resolved(english, "{term}`步长`{term}`算子 <op>`", {}) == (one, [])
+    assert resolved(":term:`stride`", "`步长`:term:", {}, "rst") == ({"步长": "stride"}, [])
+    assert len(resolved(english, "{term}`步长`{term}`算子`", {})[1]) == 2
+    assert resolved("{term}`stride`", "{term}`算子`", glossary)[1] == [
         "no {term} role leads to 'stride'"
     ]

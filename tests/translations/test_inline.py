@@ -1,9 +1,12 @@
 import pytest
 from docutils.core import publish_doctree
+from markdown_it import MarkdownIt
+from messages import meant, message
 
-from proofbook.translations.inline.markdown import cjk_friendly, make_parser, tidy
+from proofbook.translations.inline import parse
+from proofbook.translations.inline.cjk import cjk_rules, reading_cjk
 
-MD = make_parser(["dollarmath", "attrs_inline"]).use(cjk_friendly)
+MD = MarkdownIt().use(cjk_rules)
 
 
 @pytest.mark.parametrize(
@@ -26,26 +29,34 @@ MD = make_parser(["dollarmath", "attrs_inline"]).use(cjk_friendly)
     ],
 )
 def test_inline_text(typed, html):
-    assert MD.renderInline(tidy(typed, "markdown")) == html
+    with reading_cjk(MD):
+        assert MD.renderInline(meant(typed)) == html
 
 
 @pytest.mark.parametrize(
     ("typed", "types"),
     [
-        ("深[^d](未测量)", ["text", "footnote_ref", "text"]),
-        ("`find`{kbd}`F3`键", ["code_inline", "myst_role", "text"]),
+        ("深[^d](未测量)", ["text", "footnote", "text"]),
+        ("`find`{kbd}`F3`键", ["code", "role", "text"]),
     ],
 )
 def test_markup_that_touches_markup(typed, types):
-    assert [token.type for token in MD.parseInline(typed)[0].children] == types
+    assert [span.kind for span in parse(message(typed))] == types
 
 
 def test_rst_markup_may_touch_chinese():
-    tree = publish_doctree(tidy("运行``save``并**小心**，看:sub:`2`和\n`表 <a.html>`_。", "rst"))
+    tree = publish_doctree(meant("运行``save``并**小心**，看:sub:`2`和\n`表 <a.html>`_。", "rst"))
     assert tree[0].astext() == "运行save并小心，看2和 表。"
     assert {"literal", "strong", "subscript", "reference"} <= {each.tagname for each in tree[0]}
 
 
 def test_code_and_labels_keep_their_lines():
-    assert tidy("if a:\n    b()\n\n    c()", "literal") == "if a:\n    b()\n\n    c()"
-    assert tidy("每次\n调用, ", "plain") == "每次\n调用, "
+    assert meant("if a:\n    b()\n\n    c()", "literal") == "if a:\n    b()\n\n    c()"
+    assert meant("每次\n调用, ", "plain") == "每次\n调用, "
+
+
+@pytest.mark.parametrize(
+    "text", ["__init__.py", "a__b__c", "高*宽", "甲|乙", "add_和mul_都", "``:ref:`x```", "\\*甲\\*"]
+)
+def test_rst_text_that_is_no_markup_is_left_as_typed(text):
+    assert meant(text, "rst") == text

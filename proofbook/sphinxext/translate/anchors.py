@@ -12,7 +12,7 @@ from sphinx import addnodes
 @contextmanager
 def replacing_children(document: nodes.document, node: nodes.Element) -> Iterator[None]:
     """The children that `node` is given meanwhile take over the ids and names of the English."""
-    english = _with_ids(node)
+    english, links = _with_ids(node), list(node.findall(addnodes.pending_xref))
     _forget_children(document, node)
     # Ids that are counted out later, such as those of figures, must not move.
     prefix, document.settings.auto_id_prefix = document.settings.auto_id_prefix, "translated-"
@@ -20,6 +20,7 @@ def replacing_children(document: nodes.document, node: nodes.Element) -> Iterato
         yield
     finally:
         document.settings.auto_id_prefix = prefix
+    _restore_context(links, node)
     translated = _with_ids(node)
     kept = {each["ids"][0] for each in english} & {each["ids"][0] for each in translated}
     spare = [each for each in english if each["ids"][0] not in kept]
@@ -28,6 +29,14 @@ def replacing_children(document: nodes.document, node: nodes.Element) -> Iterato
         if old is not None and new["ids"][0] not in kept:
             spare.remove(old)
             _take_over(document, node, old, new)
+
+
+def _restore_context(links: list[addnodes.pending_xref], node: nodes.Element) -> None:
+    """A name is looked up from the module or class that was current where the source had it."""
+    contexts = {(old["reftype"], old["reftarget"]): old for old in links}
+    for new in node.findall(addnodes.pending_xref):
+        if old := contexts.get((new["reftype"], new["reftarget"])):
+            new.attributes.update({name: old[name] for name in old.attributes if ":" in name})
 
 
 def _with_ids(node: nodes.Element) -> list[nodes.Element]:
