@@ -1,21 +1,36 @@
-"""When one of these fails after an upgrade, proofbook/compat.py must follow the library."""
+"""When one of these fails after an upgrade, sphinxext/compat.py must follow the library."""
 
-import inspect
+import gettext
 
+import pytest
+from books import TestBook, catalog, text_of
 from docutils import nodes
 from docutils.core import publish_doctree
+from docutils.parsers.rst import Parser, roles
 from myst_parser.config.main import MdParserConfig
-from myst_parser.mdit_to_docutils.sphinx_ import SphinxRenderer
-from myst_parser.parsers import mdit, sphinx_
-from sphinx import locale
+from myst_parser.mdit_to_docutils.base import DocutilsRenderer
+from myst_parser.parsers.mdit import create_md_parser
+from myst_parser.parsers.sphinx_ import MystParser
 from sphinx.application import Sphinx
-from sphinx.builders import Builder
 from sphinx.config import Config
-from sphinx.environment import BuildEnvironment
+from sphinx.highlighting import PygmentsBridge
+from sphinx.locale import _ as sphinx_words
+from sphinx.locale import translators
 from sphinx.util.docutils import docutils_namespace
 from sphinx.writers.latex import LaTeXTranslator
 
+from proofbook.base.cache import Cache
 from proofbook.sphinxext import compat
+
+
+@pytest.fixture
+def app(tmp_path):
+    settings, words = {"extensions": ["myst_parser"], "language": "de"}, dict(translators)
+    with docutils_namespace():
+        folders = tmp_path, None, tmp_path / "out", tmp_path / "trees"
+        yield Sphinx(*folders, "dummy", settings, status=None)
+    translators.clear()
+    translators.update(words)
 
 
 def test_a_message_id_is_the_source_on_one_line():
@@ -28,25 +43,11 @@ def test_an_authors_settings_are_told_from_defaults():
     assert [compat.set_by_author(config, name) for name in names] == [True, True, False]
 
 
-def test_another_extensions_translator_is_seen(tmp_path):
-    with docutils_namespace():
-        app = Sphinx(tmp_path, None, tmp_path / "out", tmp_path / "trees", "dummy", status=None)
+def test_another_extensions_translator_is_seen(app):
     assert not compat.has_translator(app, "latex")
     app.set_translator("latex", LaTeXTranslator)
     assert compat.has_translator(app, "latex")
     assert not compat.has_translator(app, "html")
-
-
-def test_myst_makes_its_parser_through_the_name_that_we_wrap():
-    assert "create_md_parser(" in inspect.getsource(sphinx_.MystParser.parse)
-
-
-def test_the_renderer_has_the_parts_that_we_call():
-    renderer = mdit.create_md_parser(MdParserConfig(), SphinxRenderer).renderer
-    assert {"render_restructuredtext", "render_substitution_inline"} <= renderer.rules.keys()
-    assert "inline" in inspect.signature(renderer.nested_render_text).parameters
-    assert "self._random_label()" in inspect.getsource(renderer.render_amsmath)
-    assert "myst_slugs" in inspect.getsource(renderer._render_finalise)
 
 
 def test_our_tree_walk_is_that_of_docutils():
@@ -65,8 +66,56 @@ def test_our_tree_walk_is_that_of_docutils():
     assert "added" in ours
 
 
-def test_sphinx_keeps_its_state_where_we_look():
-    assert "self._app = app" in inspect.getsource(BuildEnvironment.setup)
-    assert "use_message_catalog" in inspect.getsource(BuildEnvironment.find_files)
-    assert "self.compile_catalogs(" in inspect.getsource(Builder.compile_update_catalogs)
-    assert "translators[namespace, catalog]" in inspect.getsource(locale.init)
+def test_the_builder_and_the_parsers_are_found_from_the_environment(app):
+    assert compat.builder_of(app.env) is app.builder
+    assert issubclass(compat.parser_for(app.env, "a.rst"), Parser)
+    assert compat.parser_for(app.env, "a.md") is MystParser
+    assert compat.parser_for(app.env, "a.png") is object
+
+
+def test_a_derived_role_is_traced_to_its_function(app):
+    roles.register_local_role("mine", roles.CustomRole("mine", roles.code_role))
+    assert dict(compat.registered_roles())["mine"] is roles.code_role
+
+
+def test_each_new_parser_is_prepared_once_and_tells_what_it_rendered(monkeypatch):
+    monkeypatch.setattr(DocutilsRenderer, "__init__", DocutilsRenderer.__init__)
+    made = []
+
+    def prepare(parser):
+        compat.after_rendering(parser, "em", lambda token, new: made.extend(new))
+
+    compat.on_new_markdown_parser(prepare)
+    compat.on_new_markdown_parser(prepare)
+    document = create_md_parser(MdParserConfig(heading_anchors=1), DocutilsRenderer).render("# *a*")
+    assert [each.pformat().split() for each in made] == [["<emphasis>", "a"]]
+    assert compat.heading_slugs(document) == {"a": (1, "a", "a")}
+
+
+def test_our_words_come_before_sphinxs_own(app):
+    class Words(gettext.NullTranslations):
+        def gettext(self, message):
+            return "Obacht" if message == "Note" else super().gettext(message)
+
+    compat.load_sphinx_words(app, Words())
+    assert [str(sphinx_words(each)) for each in ("Note", "Warning")] == ["Obacht", "Warnung"]
+
+
+def test_code_is_highlighted_once_for_each_set_of_options(tmp_path, monkeypatch):
+    bridge, cache = PygmentsBridge(), Cache(tmp_path)
+    plain, numbered = (bridge.highlight_block("x", "python", linenos=n) for n in (False, True))
+    with compat.remembered_highlighting(cache, "setup"):
+        assert bridge.highlight_block("x", "python", linenos=False, location="a") == plain
+        assert bridge.highlight_block("x", "python", linenos=True) == numbered != plain
+        monkeypatch.setattr(bridge, "get_lexer", None)
+        assert bridge.highlight_block("x", "python", linenos=False, location="b") == plain
+
+
+def test_sphinx_makes_no_mo_file_and_equations_keep_their_anchors(tmp_path):
+    page = "# A\n\n\\begin{align}\nx\n\\end{align}\n\n```{eval-rst}\nWord\n```\n"
+    book = TestBook(tmp_path, {"source/index.md": page}, 'myst_enable_extensions = ["amsmath"]\n')
+    book.write({"locale/de/LC_MESSAGES/index.po": catalog({"A": "B", "Word": ":no:`x` #noqa"})})
+    assert 'index.md:8: warning: Unknown interpreted text role "no"' in book.html("-l", "de")
+    assert text_of(book.page(language="de").h1).startswith("B")
+    assert book.page(language="de").select("#equation-index-amsmath-0")
+    assert not list(tmp_path.rglob("*.mo"))

@@ -39,6 +39,7 @@ def faults(english, translation, kind="markdown", **entry):
         ("`bake <name>`, `on_<event>`", "`bake <nom>`, `on_<événement>`", "markdown"),
         ("`cp [file] /u/{id}` `[FILE]`", "`cp [fichier] /u/{numero}` `[FICHIER]`", "markdown"),
         ("`<your name>` {file}`{home}/a`", "`<votre nom>` {file}`{maison}/a`", "markdown"),
+        ("`[integer...]` [a](x.md#b)", "`[整数...]` [甲](./x.md#b)", "markdown"),
         ("``bake <name>``", "``bake <nom>``", "rst"),
         ("Put __init__.py, a__b and __all__", "把__init__.py、a__b和 __all__ 放好", "rst"),
         ("`cost.a`:measured: and `x`:ref:", ":measured:`cost.a`和`x`:ref:吧", "rst"),

@@ -98,9 +98,11 @@ class EnglishQuotes(SphinxSmartQuotes):
             return
         if not current_page(self.env).untranslated:
             return
+        # Not the dashes, which would spoil an --option that Sphinx prints whole here.
+        action = "".join(each for each in config.smartquotes_action if each not in "dDi")
         for english in self.document.findall(nodes.inline):
             if "untranslated" in english["classes"]:
                 texts = list(english.findall(nodes.Text))
-                curled = educate_tokens(self.get_tokens(texts), config.smartquotes_action, "en")
+                curled = educate_tokens(self.get_tokens(texts), action, "en")
                 for text, new in zip(texts, curled, strict=True):
                     text.parent.replace(text, nodes.Text(new))

@@ -37,7 +37,7 @@ class Source(str):
     """The source of a node, with the parser that read it. Its children may be a translation."""
 
     parser: MarkdownIt
-    message: Message
+    dialect: Dialect
     swapped = False
 
     def __reduce__(self) -> tuple[type[str], tuple[str]]:
@@ -86,12 +86,12 @@ def _parse_inline(state: StateCore) -> None:
         if token.type == "inline":
             text, source = token.content, Source(token.content)
             token.content = source
-            source.parser = parser
-            source.message = Message(message_id(source), path, 0, "markdown", dialect=dialect)
-            swaps = translated and opening in _SWAPPED_AFTER and not fields
-            if swaps and (translation := find(env, source.message).text) is not None:
-                source.swapped = True
-                text = text if translation == source.message.text else translation
+            source.parser, source.dialect = parser, dialect
+            if translated and opening in _SWAPPED_AFTER and not fields:
+                message = Message(message_id(text), path, 0, "markdown", dialect=dialect)
+                if (translation := find(env, message).text) is not None:
+                    source.swapped = True
+                    text = text if translation == message.text else translation
             with reading_cjk(parser, translated):
                 token.children = parser.inline.parse(text, parser, state.env, [])
             for image in (child for child in token.children if child.type == "image"):

@@ -82,8 +82,8 @@ class Translate(SphinxTransform):
             kind = "literal"
         elif isinstance(node, nodes.image | nodes.meta | addnodes.translatable):
             kind = "alt"
-        elif getattr(node.rawsource, "swapped", False):
-            kind, dialect = "markdown", node.rawsource.message.dialect  # type: ignore[attr-defined]
+        elif isinstance(node.rawsource, markdown.Source):
+            kind, dialect = "markdown", node.rawsource.dialect
         elif parser := self._markdown_parser(node):
             kind, dialect = "markdown", markdown.current_dialect(parser)
         elif any(
@@ -120,10 +120,8 @@ class Translate(SphinxTransform):
                 _mark_english(node)
         if found.text not in {None, message.text} and not getattr(node.rawsource, "swapped", False):
             self._replace(node, message, found.verdict.text)
-        for link in node.findall(addnodes.pending_xref) if found.text and found.headwords else ():
-            if link["reftype"] == "term" and found.headwords:
-                typed = link["reftarget"]
-                link["reftarget"] = found.headwords.get(term_key(typed), typed)
+        if found.text and found.headwords:
+            _point_terms(node, found.headwords)
 
     def _replace(self, node: nodes.Element, message: Message, text: str) -> None:
         if isinstance(node, addnodes.translatable):
@@ -172,6 +170,13 @@ class Translate(SphinxTransform):
                     texts = (find(self.env, part).text or part.text for part in parts)
                     value = ";".join(text.replace(";", ",") for text in texts)
                 node["entries"].append((kind, value, anchor, main, key))
+
+
+def _point_terms(node: nodes.Element, headwords: dict[str, str]) -> None:
+    """The glossary knows its entries by the source's words."""
+    for link in node.findall(addnodes.pending_xref):
+        if link["reftype"] == "term":
+            link["reftarget"] = headwords.get(term_key(link["reftarget"]), link["reftarget"])
 
 
 def _is_swapped(node: nodes.Element) -> bool:

@@ -22,7 +22,7 @@ _LEFTOVERS = {
     "role name": re.compile(rf"(?:[{{｛][^\s{{}}{GAP}]+[}}｝]|:[a-z]+:) ?{GAP}"),
 }
 #: Not after a name, as in a[i] or vector<int>.
-_PLACEHOLDER = re.compile(r"(?<![^\W_]|[\])])[\[<{](?=[^\W\d])[\w '’-]+[\]>}]")
+_PLACEHOLDER = re.compile(r"(?<![^\W_]|[\])])[\[<{](?=[^\W\d])[\w '’-]+(?:\.\.\.|…)?[\]>}]")
 _WIDE_TARGET = re.compile("[＜〈《<][ -~]+[＞〉》]$|[＜〈《][ -~]+>$")
 _IF_MEANT = '; if that is meant, put "# deliberate: <why>" above the entry'
 _MAY_BE_ADDED = {"code", "formula", "attribute", TERM} | {f"{{{name}}} role" for name in TEXT_ROLES}

@@ -92,7 +92,7 @@ class Markup:
         elif kind == "html":
             yield from self._html(text)
         elif kind in {"link", "image", "reference", "target"}:
-            yield Piece(kind, name, typed)
+            yield Piece(kind, name.removeprefix("./"), typed)
             # Only a link into the book has a title to stand in for its text.
             if kind == "link" and following.kind == "end" and URL.match(name):
                 yield Piece("empty link", name, f"[]({name})")
