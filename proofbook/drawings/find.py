@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import os
 import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
@@ -65,11 +66,13 @@ def _labels(
 
 def drawing_files(module: Path) -> list[Path]:
     """What a drawing's look can depend on: its module, and everything beside it but drawings."""
-    folder, text = module.parent, module.read_text(encoding="utf-8", errors="replace")
+    folder, code = module.parent, module.read_bytes()
     found = []
     for path in sorted(folder.rglob("[!.]*")):
         is_module = path.parent == folder and path.suffix == ".py" and path.name[0] != "_"
-        imported = f"import {path.stem}" in text or f"from {path.stem} " in text
+        imported = any(
+            form % os.fsencode(path.stem) in code for form in (b"import %s", b"from %s ")
+        )
         is_cache = "__pycache__" in path.parts
         if path.is_file() and not is_cache and (path == module or imported or not is_module):
             found.append(path)

@@ -2,24 +2,21 @@
 
 from __future__ import annotations
 
+import contextlib
 import io
-import unicodedata
+import tempfile
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
 from matplotlib import font_manager
 from matplotlib.font_manager import FontProperties, fontManager
 
-from proofbook.base.files import digest, write_atomically
+from proofbook.base.cache import Cache
+from proofbook.base.files import digest
 from proofbook.base.languages import Language
+from proofbook.base.writing_systems import cjk_fonts, columns
 
-# Han characters are shaped differently in each of these, so the language's own font comes first.
-_CJK_FONTS = {
-    "zh_CN": ("Noto Sans CJK SC", "Source Han Sans SC", "PingFang SC", "Microsoft YaHei"),
-    "zh_TW": ("Noto Sans CJK TC", "Source Han Sans TC", "PingFang TC", "Microsoft JhengHei"),
-    "ja": ("Noto Sans CJK JP", "Source Han Sans", "Hiragino Sans", "Yu Gothic"),
-    "ko": ("Noto Sans CJK KR", "Source Han Sans K", "Apple SD Gothic Neo", "Malgun Gothic"),
-}
 _EM = 1000
 
 
@@ -31,10 +28,6 @@ class MissingGlyph(ValueError):
         )
 
 
-def cjk_families(language: Language) -> tuple[str, ...]:
-    return _CJK_FONTS.get(language.sphinx) or _CJK_FONTS.get(language.base) or _CJK_FONTS["zh_CN"]
-
-
 def lacking(characters: set[str], font: FontProperties) -> set[str]:
     glyphs = font_manager.get_font(font_manager.findfont(font))
     return {each for each in characters if not glyphs.get_char_index(ord(each))}
@@ -42,12 +35,12 @@ def lacking(characters: set[str], font: FontProperties) -> set[str]:
 
 def installed_families(characters: set[str], language: Language) -> list[str]:
     """Families that between them have all of these characters."""
-    chosen, preferred = [], cjk_families(language)
+    chosen, preferred = [], cjk_fonts(language)
     if not {font.name for font in fontManager.ttflist}.intersection(preferred):
         _add_new_fonts()
     known = {font.name for font in fontManager.ttflist if Path(font.fname).exists()}
     # Last Resort has a glyph for every character: a box.
-    others = sorted(name for name in known if "Last Resort" not in name and "Stand-in" not in name)
+    others = sorted(name for name in known if "Last Resort" not in name)
     for family in [name for name in preferred if name in known] + others:
         still = lacking(characters, FontProperties(family=[family]))
         if still != characters:
@@ -68,15 +61,18 @@ def _add_new_fonts() -> None:
             continue  # a bitmap font, or a damaged one
 
 
-def stand_in_family(characters: set[str], folder: Path) -> str:
+@contextlib.contextmanager
+def stand_in_family(characters: set[str], cache: Cache) -> Iterator[str]:
     """A font of widths alone, to lay out text that the browser will draw with its own fonts."""
     name = f"Stand-in {digest(''.join(sorted(characters)))[:12]}"
-    if all(font.name != name for font in fontManager.ttflist):
-        path = folder / f"{name}.ttf"
-        if not path.exists():
-            write_atomically(path, _stand_in_font(name, characters))
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        path = Path(folder, "font.ttf")  # matplotlib takes a font only as a file
+        path.write_bytes(cache.remember(name, "", lambda: _stand_in_font(name, characters)))
         fontManager.addfont(path)
-    return name
+        try:
+            yield name
+        finally:
+            fontManager.ttflist = [font for font in fontManager.ttflist if font.name != name]
 
 
 def _stand_in_font(name: str, characters: set[str]) -> bytes:
@@ -92,7 +88,7 @@ def _stand_in_font(name: str, characters: set[str]) -> bytes:
             pen.lineTo(corner)
         pen.closePath()
         glyphs[glyph] = pen.glyph()
-    wide = {each for each in characters if unicodedata.east_asian_width(each) in "WFA"}
+    wide = {each for each in characters if columns(each, ambiguous=2) == 2}
     builder = FontBuilder(_EM)
     builder.setupGlyphOrder(list(widths))
     builder.setupCharacterMap({ord(c): "wide" if c in wide else "narrow" for c in characters})

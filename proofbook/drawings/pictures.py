@@ -6,17 +6,15 @@ import json
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from proofbook.base.cache import Cache
 from proofbook.base.files import digest, file_digest
 from proofbook.base.languages import Language
 from proofbook.book import Book
 from proofbook.drawings.find import Sources, drawing_files
+from proofbook.measuring import Proofs
 from proofbook.measuring.quoting import measured_values
-
-if TYPE_CHECKING:
-    from proofbook.measuring import Proofs
 
 _EVERY_NAME = ""
 
@@ -72,7 +70,7 @@ class Pictures:
         from proofbook.drawings.render import render
 
         records = _WatchedRecords(self._book.proofs)
-        content = render(drawing, records, labels, language, suffix, self.cache.folder)
+        content = render(drawing, records, labels, language, suffix, self.cache)
         kept = records.read, self._values(records.read), content
         self.cache.put(slot, self._code[drawing.path], kept)
         return content

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import io
 import logging
 import re
@@ -10,6 +9,7 @@ import sys
 import traceback
 import unicodedata
 from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -17,8 +17,10 @@ import matplotlib
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 
+from proofbook.base.cache import Cache
 from proofbook.base.faults import BookError, Fault
 from proofbook.base.languages import Language
+from proofbook.base.writing_systems import cjk_fonts
 from proofbook.drawings import Records, fonts
 from proofbook.drawings.find import Drawing
 from proofbook.measuring.quoting import QuoteError
@@ -44,7 +46,7 @@ def render(
     labels: Mapping[str, str],
     language: Language,
     suffix: str,
-    cache: Path,
+    cache: Cache,
 ) -> bytes:
     def translate(label: str) -> str:
         label = unicodedata.normalize("NFC", label)
@@ -65,21 +67,19 @@ def render(
         raise BookError(_fault(drawing, error)) from None
 
 
-def save(figure: Figure, language: Language, suffix: str, cache: Path) -> bytes:
-    with _own_settings():
-        return _save(figure, language, suffix, cache)
-
-
-def _save(figure: Figure, language: Language, suffix: str, cache: Path) -> bytes:
-    _add_fonts(figure, language, suffix, cache)
+def _save(figure: Figure, language: Language, suffix: str, cache: Cache) -> bytes:
     stream, options = io.BytesIO(), {"dpi": _PNG_DPI} if suffix == ".png" else {"transparent": True}
-    figure.savefig(stream, format=suffix[1:], metadata=_METADATA[suffix], **options)
+    with ExitStack() as stack:
+        _add_fonts(figure, language, suffix, cache, stack)
+        figure.savefig(stream, format=suffix[1:], metadata=_METADATA[suffix], **options)
     if pyplot := sys.modules.get("matplotlib.pyplot"):
         pyplot.close(figure)
     return _for_browsers(stream.getvalue(), language) if suffix == ".svg" else stream.getvalue()
 
 
-def _add_fonts(figure: Figure, language: Language, suffix: str, cache: Path) -> None:
+def _add_fonts(
+    figure: Figure, language: Language, suffix: str, cache: Cache, stack: ExitStack
+) -> None:
     for axis in (axis for axes in figure.axes for axis in (axes.xaxis, axes.yaxis)):
         # Tick labels get their text only when they are asked for.
         for tick in axis.get_ticklabels(which="both") if axis.axes.axison else ():
@@ -92,7 +92,7 @@ def _add_fonts(figure: Figure, language: Language, suffix: str, cache: Path) -> 
     if not missing:
         return
     if suffix == ".svg":
-        families = [fonts.stand_in_family(missing, cache)]
+        families = [stack.enter_context(fonts.stand_in_family(missing, cache))]
     else:
         families = fonts.installed_families(missing, language)
     for text in texts:
@@ -101,7 +101,7 @@ def _add_fonts(figure: Figure, language: Language, suffix: str, cache: Path) -> 
 
 def _for_browsers(svg: bytes, language: Language) -> bytes:
     """Names fonts that readers have. Verdana and Menlo are as wide as matplotlib's DejaVu."""
-    cjk = "".join(f"'{family}', " for family in fonts.cjk_families(language))
+    cjk = "".join(f"'{family}', " for family in cjk_fonts(language))
 
     def families(found: re.Match[str]) -> str:
         first = found[1].split(",")[0]
@@ -114,7 +114,7 @@ def _for_browsers(svg: bytes, language: Language) -> bytes:
     return text.replace("<svg ", f'<svg xml:lang="{language.tag}" ', 1).encode("utf-8")
 
 
-@contextlib.contextmanager
+@contextmanager
 def _own_settings() -> Iterator[None]:
     """Neither the machine's matplotlibrc nor an earlier drawing changes this one."""
     # A fallback font has one weight, and matplotlib would say so for every bold label.
@@ -126,7 +126,7 @@ def _own_settings() -> Iterator[None]:
         yield
 
 
-@contextlib.contextmanager
+@contextmanager
 def _imports_from(folder: Path) -> Iterator[None]:
     """Helpers beside a drawing are importable, and run anew, as they may change settings."""
     known, wrote_bytecode = set(sys.modules), sys.dont_write_bytecode

@@ -6,6 +6,7 @@ from sphinx.application import Sphinx
 from sphinx.util.typing import ExtensionMetadata
 
 from proofbook.formats import FORMATS, format_of
+from proofbook.formats.shared import identity
 from proofbook.sphinxext.state import edition_of
 
 
@@ -16,6 +17,8 @@ def _choose_images(app: Sphinx) -> None:
 
 def setup(app: Sphinx) -> ExtensionMetadata:
     app.connect("builder-inited", _choose_images)
+    app.connect("builder-inited", identity.check_identity, priority=50)  # before any proof runs
+    app.connect("write-started", identity.draw_cover, priority=30)
     for format in FORMATS.values():
         app.setup_extension(format.extension)
     return {"parallel_read_safe": True, "parallel_write_safe": True}

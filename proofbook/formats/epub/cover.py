@@ -6,7 +6,6 @@ import base64
 import importlib.util
 import io
 import re
-import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import count
@@ -14,20 +13,20 @@ from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont
 
-from proofbook.base.cache import tool_digest
-from proofbook.base.files import digest, write_atomically
+from proofbook.base.cache import Cache
+from proofbook.base.files import digest
 from proofbook.base.languages import Language
-from proofbook.formats.epub.templating import render
-from proofbook.formats.shared.accent import WHITE, Colour, css, readable
+from proofbook.base.writing_systems import CJK_BLOCKS, cjk_fonts, columns
+from proofbook.formats.epub.page import xml_safe
+from proofbook.formats.shared.identity import WHITE, Colour
+from proofbook.formats.shared.templating import render
 
 WIDTH, HEIGHT, MARGIN = 1200, 1800, 110
 _COLUMN = WIDTH - 2 * MARGIN
-_INK: Colour = (31, 41, 51)
+_INK = Colour(31, 41, 51)
 _LEADING = 1.28
-_CJK_FACES = {"zh_CN": "SC", "zh_TW": "TC", "ja": "JP", "ko": "KR"}
-_WIDE = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff"
 #: What stays on one line: a word or an ideograph, with the punctuation around it.
-_WORD = re.compile(rf"[「『（《“]*(?:[{_WIDE}]|[^\s{_WIDE}]+)[，。、：；！？」』）》”ー]*\s*")
+_WORD = re.compile(rf"[「『（《“]*(?:[^\s{CJK_BLOCKS}]+|\S)[，。、：；！？」』）》”ー]*\s*")
 _CLAUSE = re.compile(r"\S.*?(?:[，、：]|[,:]\s|$)")
 
 
@@ -40,18 +39,16 @@ class Cover:
     language: Language
     drawing: bytes | None
 
-    def file(self, cache: Path) -> tuple[str, bytes]:
+    def file(self, cache: Cache) -> tuple[str, bytes]:
         """The suffix and the content."""
-        drawing = self.drawing or b""
-        cached = cache / f"cover-{digest(tool_digest(), repr(self), drawing)}.png"
-        if cached.is_file():
-            return ".png", cached.read_bytes()
+        name, key = f"cover {self.language.folder}", digest(repr(self))
+        if content := cache.get(name, key):
+            return ".png", content
         layout = _Layout(self)
         fonts = [_font(line, self.language) for line in layout.lines]
-        if not all(fonts):
-            return ".svg", _as_svg(self, layout, drawing)
-        content = _as_png(self, layout, [font for font in fonts if font])
-        write_atomically(cached, content)
+        if not all(fonts):  # not kept, since the font may be installed later
+            return ".svg", _as_svg(self, layout)
+        cache.put(name, key, content := _as_png(self, layout, [font for font in fonts if font]))
         return ".png", content
 
 
@@ -69,7 +66,7 @@ class _Layout:
 
     def __init__(self, cover: Cover) -> None:
         self.lines: list[_Line] = []
-        self.colour = readable(cover.accent, WHITE)
+        self.colour = cover.accent.readable_on(WHITE)
         bottom = self._set(cover.title, 150 if cover.drawing else 380, 150, 3, WHITE, bold=True)
         bottom = self._set(cover.subtitle, bottom + 36, 54, 3, WHITE)
         self.band = max(bottom + 110, 0 if cover.drawing else 1280)
@@ -102,7 +99,7 @@ def _ems(text: str) -> float:
     """A generous width, since the font of an SVG is the reader's."""
 
     def width(character: str) -> float:
-        if unicodedata.east_asian_width(character) in "WF" or character in "mwMW":
+        if columns(character) == 2 or character in "mwMW":
             return 1.05
         return 0.4 if character in " ,.:;'’!fijlt" else 0.85 if character.isupper() else 0.68
 
@@ -140,14 +137,14 @@ def _font(line: _Line, language: Language) -> ImageFont.FreeTypeFont | None:
 
 
 def _fonts(line: _Line, language: Language) -> Iterator[ImageFont.FreeTypeFont]:
-    if face := _CJK_FACES.get(language.sphinx) or _CJK_FACES.get(language.base):
+    if language.cjk:
         collection = f"NotoSansCJK-{'Bold' if line.bold else 'Regular'}.ttc"
         for index in count():
             try:
                 font = ImageFont.truetype(collection, line.size, index)
             except OSError:
                 break
-            if font.getname()[0] == f"Noto Sans CJK {face}":
+            if font.getname()[0] == cjk_fonts(language)[0]:
                 yield font
                 break
     # Matplotlib ships this font, and finding it needs no import.
@@ -173,9 +170,8 @@ def _as_png(cover: Cover, layout: _Layout, fonts: list[ImageFont.FreeTypeFont]) 
     return stream.getvalue()
 
 
-def _as_svg(cover: Cover, layout: _Layout, drawing: bytes) -> bytes:
+def _as_svg(cover: Cover, layout: _Layout) -> bytes:
     sizes = {"width": WIDTH, "height": HEIGHT, "margin": MARGIN}
-    encoded = base64.b64encode(drawing).decode("ascii")
-    return render(
-        "cover.svg", cover=cover, layout=layout, drawing=encoded, css=css, **sizes
-    ).encode()
+    drawing = base64.b64encode(cover.drawing or b"").decode("ascii")
+    svg = render("cover.svg", cover=cover, layout=layout, drawing=drawing, **sizes)
+    return xml_safe(svg).encode()

@@ -1,16 +1,18 @@
-"""Turns a page that was written for a browser into one that is valid in a reader."""
+"""Turns a page that was written for a browser into well-formed XML that is valid in a reader."""
 
 from __future__ import annotations
 
 import posixpath
 import re
 from collections.abc import Callable, Mapping
+from html import escape
+from html.parser import HTMLParser
 from urllib.parse import quote, unquote
-from xml.etree.ElementTree import Element
+from xml.etree.ElementTree import Element, TreeBuilder
+from xml.parsers import expat
 
-from proofbook.formats.epub import xhtml
 from proofbook.formats.epub.stylesheet import for_readers
-from proofbook.formats.shared.unbroken import keep_together
+from proofbook.formats.shared.translator import keep_together
 
 _NAMESPACES = {
     "html": "http://www.w3.org/1999/xhtml",
@@ -34,6 +36,14 @@ _UNSUPPORTED_ROLES = {"heading", "list", "doc-biblioentry", "doc-endnote", "tab"
 _PHRASES = {"p", "span", "em", "strong", "code", "dt", "h1", "h2", "h3", "h4", "h5", "h6"}
 _BLOCKS = {"p", "div"}
 _SCHEME = re.compile(r"[A-Za-z][\w+.-]*:|//")
+_NOT_XML = re.compile("[\0-\b\v\f\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_NAME = re.compile(r"(?:(?:xml|xmlns|epub|xlink):)?[A-Za-z_][\w.-]*", re.ASCII)
+_VOID = {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source"}
+_VOID |= {"track", "wbr"}
+#: In HTML, each of these ends the open elements that it maps to.
+_ENDS = {"p": {"p"}, "li": {"p", "li"}, "tr": {"p", "td", "th", "tr"}}
+_ENDS |= {name: {"p", "dt", "dd"} for name in ("dt", "dd")}
+_ENDS |= {name: {"p", "td", "th"} for name in ("td", "th")}
 
 
 def is_external(address: str) -> bool:
@@ -50,16 +60,16 @@ def locate(start: str, address: str) -> tuple[str, str]:
 
 class Page:
     def __init__(
-        self, name: str, html: str, language: str, right_to_left: bool, take: Callable[[str], bool]
+        self, name: str, html: str, language: str, right_to_left: bool, has: Callable[[str], bool]
     ) -> None:
-        """`take` puts a file into the book, and says whether it could."""
-        self.name, self._take = name, take
+        """`has` puts the file at an address into the book, and says whether it could."""
+        self.name, self._has = name, has
         self.ids: set[str] = set()
         self.properties: set[str] = set()
         self.alts: list[str] = []
         self.losses: list[str] = []
         self._links: list[Element] = []
-        self._root = xhtml.parse(keep_together(html))
+        self._root = _parse(keep_together(html))
         self._root.attrib = {
             "xmlns:epub": "http://www.idpf.org/2007/ops",
             "lang": language,
@@ -77,7 +87,7 @@ class Page:
             elif fragment and fragment not in pages[name].ids:
                 self.losses.append(f"the link to {link.attrib['href']} has no target")
                 _become(link, "span")
-        return xhtml.serialize(self._root)
+        return _serialize(self._root)
 
     def _mend(self, element: Element, in_phrase: bool) -> None:
         tag = element.tag
@@ -164,9 +174,6 @@ class Page:
             self.losses.append(f"the image {source} cannot be put into an EPUB")
             self._leave_out(image, alt)
 
-    def _has(self, address: str) -> bool:
-        return not is_external(address) and self._take(locate(self.name, address)[0])
-
     def _leave_out(self, element: Element, text: str) -> None:
         """What is not in the book leaves its description, and a link if it is on the web."""
         addresses = (each.get("src") or each.get("data") for each in element.iter())
@@ -201,3 +208,81 @@ def _become(element: Element, tag: str, classes: str = "") -> None:
 
 def _remove(element: Element) -> None:
     element.tag, element.text, element[:] = "", None, []
+
+
+def xml_safe(text: str) -> str:
+    """XML cannot hold a control character, even escaped, so its picture stands in: ␛."""
+    return _NOT_XML.sub(lambda c: chr(0x2400 + ord(c[0])) if c[0] < " " else "\ufffd", text)
+
+
+def _parse(page: str) -> Element:
+    """Whatever an extension or an author put in it. Names keep their prefixes."""
+    page, tree = xml_safe(page), TreeBuilder()
+    parser = expat.ParserCreate()
+    parser.buffer_text = True
+    parser.StartElementHandler, parser.EndElementHandler = tree.start, tree.end
+    parser.CharacterDataHandler = tree.data
+    try:
+        parser.Parse(page, True)
+    except expat.ExpatError:
+        return _LooseParser().read(page)  # ten times slower, so only when it must be
+    return tree.close()
+
+
+class _LooseParser(HTMLParser):
+    def read(self, page: str) -> Element:
+        self._tree, self._open = TreeBuilder(), list[str]()
+        self._tree.start("html", {})
+        self.feed(page)
+        self.close()
+        while self._open:
+            self._tree.end(self._open.pop())
+        return self._tree.end("html")
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        if tag == "html":
+            return
+        while self._open and self._open[-1] in _ENDS.get(tag, ()):
+            self._tree.end(self._open.pop())
+        spelled = {}
+        if tag == "svg" or "svg" in self._open:  # where case matters, as in viewBox
+            words = re.findall(r"[<\s]([\w:-]+)", self.get_starttag_text() or "")
+            spelled = {word.lower(): word for word in reversed(words)}
+        values = {spelled.get(name, name): name if v is None else v for name, v in attrs}
+        self._open.append(spelled.get(tag, tag))
+        self._tree.start(self._open[-1], values)
+        if tag in _VOID:
+            self._tree.end(self._open.pop())
+
+    def handle_endtag(self, tag: str) -> None:
+        while tag in map(str.lower, self._open):
+            closed = self._tree.end(self._open.pop())
+            if closed.tag.lower() == tag:
+                break
+
+    def handle_data(self, data: str) -> None:
+        self._tree.data(data)
+
+
+def _serialize(root: Element) -> bytes:
+    pieces = ['<?xml version="1.0" encoding="UTF-8"?>\n<!DOCTYPE html>\n']
+    _write(root, pieces)
+    return xml_safe("".join(pieces)).encode("utf-8")
+
+
+def _write(element: Element, pieces: list[str]) -> None:
+    # An element whose tag is empty has been unwrapped, and only its content is left.
+    tag = element.tag if _NAME.fullmatch(element.tag) else ""
+    if tag:
+        named = (
+            f' {name}="{escape(text)}"' for name, text in element.items() if _NAME.fullmatch(name)
+        )
+        pieces.append(f"<{tag}{''.join(named)}{'/' if tag in _VOID else ''}>")
+    if element.text:
+        pieces.append(escape(element.text, quote=False))
+    for child in element:
+        _write(child, pieces)
+        if child.tail:
+            pieces.append(escape(child.tail, quote=False))
+    if tag and tag not in _VOID:
+        pieces.append(f"</{tag}>")

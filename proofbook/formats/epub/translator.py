@@ -1,20 +1,13 @@
-"""How proofbook's nodes, math and code are written for a reader."""
+"""How proofbook's nodes and code are written for a reader."""
 
 from __future__ import annotations
 
 import re
 
 from docutils import nodes
-from sphinx.util import logging
-from sphinx.util.math import get_node_equation_number
-from sphinx.writers.html5 import HTML5Translator
 
-from proofbook.formats.shared.contents import number_label
-from proofbook.formats.shared.mathml import MathError, to_mathml
-from proofbook.sphinxext.directives.nodes import measured, proof, proof_script
-from proofbook.sphinxext.state import edition_of
-
-logger = logging.getLogger(__name__)
+from proofbook.formats.shared.contents import chapter_label, dotted
+from proofbook.formats.shared.translator import SharedTranslator
 
 _LISTING = re.compile(r"(?<=<pre>)<span></span>(.*?)(?=</pre>)", re.DOTALL)
 _LINE = re.compile(r"(?:<span class=\"hll\">.*\n</span>|.*\n)")
@@ -38,35 +31,28 @@ def hang_lines(highlighted: str) -> str:
     return _LISTING.sub(lambda listing: _LINE.sub(block, listing[1]), highlighted)
 
 
-class EpubTranslator(HTML5Translator):
-    def visit_measured(self, node: measured) -> None:
-        self.body.append(self.starttag(node, "span", "", **{"data-measured": node["target"]}))
+class EpubTranslator(SharedTranslator):
+    equation_class, number_class, equation_html = "math", "eqno", "{number}{math}"
 
-    def depart_measured(self, node: measured) -> None:
-        self.body.append("</span>")
+    @property
+    def uses_mathml(self) -> bool:  # type: ignore[override]
+        return self.builder.math_renderer_name != "imgmath"
 
-    def visit_proof(self, node: proof) -> None:
-        self.body.append(self.starttag(node, "div", **{"data-proof": node["name"]}))
-        _ = edition_of(self.config).words
-        self.body.append(f'<p class="proof-head">{self.encode(_("Proof"))}</p>\n')
+    def visit_proof(self, node: nodes.Element) -> None:
+        _ = self.words
+        super().visit_proof(node)
+        self.add('<p class="proof-head">{}</p>\n', _("Proof"))
 
-    def depart_proof(self, node: proof) -> None:
-        self.body.append("</div>\n")
-
-    def visit_proof_script(self, node: proof_script) -> None:
+    def visit_proof_script(self, node: nodes.Element) -> None:
         """Only a link, since the script is in the appendix."""
         href = self.builder.get_relative_uri(self.docnames[-1], script_page(node["name"]))
-        link = f'<a href="{self.attval(href)}">{self.encode(node[0].astext())}</a>'
-        self.body.append(f'<p class="proof-script">{link}</p>\n')
+        self.add('<p class="proof-script"><a href="{}">{}</a></p>\n', href, node[0].astext())
         raise nodes.SkipNode
 
     def visit_answer(self, node: nodes.Element) -> None:
         self.body.append(self.starttag(node, "div"))
 
-    def depart_answer(self, node: nodes.Element) -> None:
-        self.body.append("</div>\n")
-
-    visit_notice, depart_notice = visit_answer, depart_answer
+    visit_notice, depart_answer = visit_answer, SharedTranslator.depart_proof
 
     def visit_reference(self, node: nodes.Element) -> None:
         if any("std-term" in child["classes"] for child in node.findall(nodes.inline)):
@@ -74,11 +60,10 @@ class EpubTranslator(HTML5Translator):
         super().visit_reference(node)
 
     def add_secnumber(self, node: nodes.Element) -> None:
-        if number := self.get_secnumber(node):
-            is_chapter = len(number) == 1 and self.config.proofbook_chapter_label
-            kind = "chapter-label" if is_chapter else "section-number"
-            label = self.encode(number_label(self.config, number))
-            self.body.append(f'<span class="{kind}">{label} </span>')
+        if number := dotted(self.get_secnumber(node)):
+            label = chapter_label(self.config, number)
+            kind = "chapter-label" if label else "section-number"
+            self.add('<span class="{}">{} </span>', kind, label or number)
 
     def visit_literal_block(self, node: nodes.literal_block) -> None:
         if "proof-output" in node["classes"]:
@@ -96,26 +81,3 @@ class EpubTranslator(HTML5Translator):
             self.body.append(re.sub(" (?= )", "\u00a0", self.encode(node.astext())))
         else:
             super().visit_Text(node)
-
-    def visit_math(self, node: nodes.math, math_env: str = "") -> None:
-        if self.builder.math_renderer_name == "imgmath":
-            return super().visit_math(node)
-        self.body.append(self.starttag(node, "span", "", CLASS="math"))
-        self.body.append(f"{self._mathml(node, display=False)}</span>")
-        raise nodes.SkipNode
-
-    def visit_math_block(self, node: nodes.math_block, math_env: str = "") -> None:
-        if self.builder.math_renderer_name == "imgmath":
-            return super().visit_math_block(node)
-        self.body.append(self.starttag(node, "div", "", CLASS="math"))
-        if node.get("number"):
-            self.body.append(f'<span class="eqno">({get_node_equation_number(self, node)})</span>')
-        self.body.append(f"{self._mathml(node, display=True)}</div>\n")
-        raise nodes.SkipNode
-
-    def _mathml(self, node: nodes.Element, display: bool) -> str:
-        try:
-            return to_mathml(node.astext(), display)
-        except MathError as error:
-            logger.warning("%s", error, location=node, type="proofbook", subtype="math")
-            return f"<code>{self.encode(node.astext())}</code>"

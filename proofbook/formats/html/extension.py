@@ -4,17 +4,18 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from jinja2 import FileSystemBytecodeCache
 from sphinx.application import Sphinx
 from sphinx.builders.html import StandaloneHTMLBuilder
 from sphinx.config import Config
-from sphinx.jinja2glue import BuiltinTemplateLoader
 from sphinx.util.typing import ExtensionMetadata
 
 from proofbook.formats.html import publishing, search
 from proofbook.formats.html.context import THEME, PageContext
 from proofbook.formats.html.translator import translator_for
+from proofbook.formats.shared.templating import CompiledTemplates, keep_compiled
+from proofbook.formats.shared.to_compat import cache_theme_templates
 from proofbook.sphinxext.compat import default, set_by_author
+from proofbook.sphinxext.state import edition_of
 
 # EPUB, the help files and the serialisers are "html" builders too, and no business of ours.
 _BUILDERS = {"html", "dirhtml", "singlehtml"}
@@ -43,29 +44,23 @@ def _join_builder(app: Sphinx) -> None:
         return
     base = builder.get_translator_class()
     app.set_translator(builder.name, translator_for(base, _wants_mathml(builder)), override=True)
-    _keep_compiled_templates(builder)
+    cache = edition_of(app.config).cache
+    keep_compiled(cache)
+    cache_theme_templates(builder, CompiledTemplates(cache))
     app.add_css_file("proofbook/content.css", priority=400)
     app.add_js_file("proofbook/text.js", loading_method="defer")
     app.add_js_file("proofbook/reading.js", loading_method="defer")
 
-    app.connect("write-started", publishing.check_identity, priority=30)
     app.connect("write-started", publishing.copy_assets)
     app.connect("write-started", publishing.copy_scripts)
     app.connect("build-finished", publishing.write_review)
     if builder.search:
         builder.search = False  # Sphinx's index is slow to make, and finds only whole words
+        app.connect("env-get-updated", search.pages_not_noted)
         app.connect("html-page-context", search.note_page, priority=100)
         app.connect("html-collect-pages", search.search_page)
         app.connect("build-finished", search.write_index)
     app.connect("html-page-context", PageContext(app, builder).add, priority=200)
-
-
-def _keep_compiled_templates(builder: StandaloneHTMLBuilder) -> None:
-    """Compiling them takes longer than writing the one page that an edit changes."""
-    if isinstance(builder.templates, BuiltinTemplateLoader):
-        folder = Path(builder.doctreedir, "templates")
-        folder.mkdir(parents=True, exist_ok=True)
-        builder.templates.environment.bytecode_cache = FileSystemBytecodeCache(str(folder))
 
 
 def _wants_mathml(builder: StandaloneHTMLBuilder) -> bool:

@@ -9,65 +9,44 @@ from sphinx.application import Sphinx
 from sphinx.builders import Builder
 from sphinx.config import Config
 
-from proofbook.base.faults import BookError, Fault, near_miss
 from proofbook.base.files import mirror
-from proofbook.formats.html.colours import accent_css
-from proofbook.formats.html.markup import render
 from proofbook.formats.html.site import ASSETS, CARD
+from proofbook.formats.shared.identity import Colour, accent, cover_drawing
+from proofbook.formats.shared.templating import render
 from proofbook.sphinxext.extraction import list_messages
 from proofbook.sphinxext.pages import pages_of
-from proofbook.sphinxext.state import Stop, edition_of
+from proofbook.sphinxext.state import edition_of
 
 SCRIPTS = "_proofs"
 REVIEW = "_review"
 COVER = f"{ASSETS}/cover.svg"
+#: The grounds that are hardest to read on, in the light scheme and the dark.
+_PALE, _DARK = Colour(0xEE, 0xEA, 0xE2), Colour(0x2C, 0x2C, 0x30)
 
 
-def accent(config: Config) -> str:
-    try:
-        return accent_css(str(config.proofbook_accent))
-    except ValueError as error:
-        raise Stop(Fault(edition_of(config).book.conf_dir / "conf.py", 0, str(error))) from None
-
-
-def check_identity(app: Sphinx, builder: Builder) -> None:
-    """Before anything is written, so that a fault leaves the last edition whole."""
-    accent(app.config)
-    _cover(app.config)
+def accent_css(config: Config) -> str:
+    """A value for `--pb-accent`."""
+    shade = accent(config).readable_on
+    return f"light-dark({shade(_PALE, 4.6, steps=50)}, {shade(_DARK, 5.5, steps=50)})"
 
 
 def copy_assets(app: Sphinx, builder: Builder) -> None:
     config, edition = app.config, edition_of(app.config)
     shipped = Path(__file__).with_name("assets").iterdir()
     files: dict[str, str | bytes] = {path.name: path.read_bytes() for path in shipped}
-    if cover := _cover(config):
+    if cover := cover_drawing(config):
         files["cover.svg"] = cover
-    files["icon.svg"] = render("icon.svg", accent=config.proofbook_accent)
+    files["icon.svg"] = render("icon.svg", accent=accent(config))
     _ = edition.words
     card = {
         "title": config.project,
         "subtitle": config.proofbook_subtitle,
-        "accent": accent(config),
+        "accent": accent_css(config),
         "read": _("Read online"),
         "home": builder.get_target_uri(config.root_doc),
     }
     files[CARD] = json.dumps(card, ensure_ascii=False)
     mirror(Path(app.outdir, ASSETS), files)
-
-
-def _cover(config: Config) -> bytes | None:
-    name, edition = config.proofbook_cover, edition_of(config)
-    if not name:
-        return None
-    drawings = edition.pictures.sources.drawings
-    if name not in drawings:
-        problem = f"proofbook_cover: no function in drawings/ is named {name!r}"
-        raise Stop(Fault(edition.book.conf_dir / "conf.py", 0, problem + near_miss(name, drawings)))
-    labels = {label: edition.words(label) for label in drawings[name].labels}
-    try:
-        return edition.pictures.draw(name, {k: v for k, v in labels.items() if k != v}, ".svg")
-    except BookError as error:
-        raise Stop(*error.faults) from None
 
 
 def copy_scripts(app: Sphinx, builder: Builder) -> None:

@@ -6,62 +6,95 @@ Nothing is cut into words here, so the index and the query cannot be cut differe
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Iterator
+from html import unescape
 from pathlib import Path
 from typing import Any
 
 from docutils import nodes
 from sphinx.application import Sphinx
+from sphinx.builders.html import StandaloneHTMLBuilder
+from sphinx.environment import BuildEnvironment
+from sphinx.util import logging
 
-from proofbook.base.files import digest, write_atomically
-from proofbook.formats.html.markup import render
-from proofbook.formats.html.text import sections
+from proofbook.base.files import write_atomically
+from proofbook.formats.shared.templating import render
 from proofbook.sphinxext.pages import in_book_order
 from proofbook.sphinxext.state import edition_of
 
 PAGE = "search"
-_INDEX = "searchindex.js"  # a script, because a page on file:// may not fetch
+_INDEX = "searchindex.js"  # JavaScript, because a page on file:// may not fetch
+_SECTION = re.compile(r'(?=<(?:section|dt)\b[^>]*?\bid="([^"]*)")')  # a term is found by itself
+_HEADING = re.compile(r"<(h[1-6]|dt)\b[^>]*>(.*?)</\1>", re.DOTALL)
+_UNSEEN = re.compile(
+    r'<!--.*?-->|<(script|style)\b.*?</\1>|<a class="headerlink".*?</a>'
+    r'|<p class="proof-files">.*?</p>|<span class="linenos">.*?</span>',
+    re.DOTALL,
+)
+_BLOCK_END = re.compile(r"</(?:p|div|pre|li|d[td]|t[dh]|h[1-6]|summary|caption)>|<br\b[^>]*>")
+TAG = re.compile(r"<[^>]*>")
 
 
 def note_page(
     app: Sphinx, name: str, template: str, context: dict[str, Any], doctree: nodes.document | None
 ) -> None:
-    """Kept in a file, for later builds and because `-j` writes pages in other processes."""
+    """Kept in the cache, for later builds and because `-j` writes pages in other processes."""
     if doctree is None:
         return
     hidden = {"nosearch", "no-search"} & app.env.metadata.get(name, {}).keys()
     page = {
         "address": app.builder.get_target_uri(name),
         "title": app.env.titles[name].astext(),
-        "sections": [] if hidden else sections(context["body"]),
+        "sections": [] if hidden else list(_sections(context["body"])),
     }
-    write_atomically(_cached(app, name), json.dumps(page, ensure_ascii=False))
+    edition_of(app.config).cache.put(*_slot(app, name), json.dumps(page, ensure_ascii=False))
+
+
+def pages_not_noted(app: Sphinx, env: BuildEnvironment) -> list[str]:
+    """Those that the cache has lost are written again."""
+    cache = edition_of(app.config).cache
+    return [name for name in env.found_docs if cache.get(*_slot(app, name)) is None]
 
 
 def write_index(app: Sphinx, error: Exception | None) -> None:
-    if error is None:
-        files = (_cached(app, name) for name in in_book_order(app.env))
-        pages = b",\n".join(file.read_bytes() for file in files if file.is_file())
-        write_atomically(Path(app.outdir, _INDEX), b"window.proofbookPages = [\n%s\n];\n" % pages)
+    if error or not isinstance(app.builder, StandaloneHTMLBuilder):
+        return
+    pages = []
+    for name in in_book_order(app.env):
+        if page := edition_of(app.config).cache.get(*_slot(app, name)):
+            pages.append(page)
+        elif name in app.env.found_docs and app.builder.get_outfilename(name).is_file():
+            lost = "the search lacks this page, as the cache did not keep its text"
+            logging.getLogger(__name__).warning(lost, location=name, type="proofbook")
+    listed = ",\n".join(pages)
+    write_atomically(Path(app.outdir, _INDEX), f"window.proofbookPages = [\n{listed}\n];\n")
 
 
 def search_page(app: Sphinx) -> Iterator[tuple[str, dict[str, Any], str]]:
     """An ordinary page, since a theme's search.html would load Sphinx's own search."""
     _ = edition_of(app.config).words
     root = "../" * app.builder.get_target_uri(PAGE).count("/")
-    body = render(
-        "search.html",
-        title=_("Search"),
-        hint=_("A word, a phrase, a name or a number"),
-        no_script=_("Search needs JavaScript."),
-        none=_("Nothing found."),
-        found=_("Sections found: {count}"),
-        root=root,
-        index=_INDEX,
-    )
+    body = render("search.html", _=_, root=root, index=_INDEX)
     robots = '<meta name="robots" content="noindex">'
     yield PAGE, {"title": _("Search"), "body": body, "metatags": robots, "meta": {}}, "page.html"
 
 
-def _cached(app: Sphinx, name: str) -> Path:
-    return Path(app.doctreedir, "search", digest(app.builder.name, str(app.outdir), name))
+def _slot(app: Sphinx, name: str) -> tuple[str, str]:
+    """A page's name in the cache, and as its key the time when the page was read."""
+    return f"search {app.builder.name} {app.outdir} {name}", str(app.env.all_docs.get(name))
+
+
+def _sections(body: str) -> Iterator[tuple[str, str, str]]:
+    """The anchor, heading and text of each, as a reader sees them."""
+    parts = ["", *_SECTION.split(_UNSEEN.sub("", body))]
+    for anchor, html in zip(parts[::2], parts[1::2], strict=True):
+        heading = _HEADING.search(html) if anchor else None
+        rest = html[: heading.start()] + html[heading.end() :] if heading else html
+        title, text = _plain(heading[2] if heading else ""), _plain(rest)
+        if title or text:
+            yield unescape(anchor), title, text
+
+
+def _plain(html: str) -> str:
+    return " ".join(unescape(TAG.sub("", _BLOCK_END.sub(" ", html))).split())

@@ -1,69 +1,49 @@
-"""The HTML of proofbook's nodes, and of math."""
+"""The HTML of proofbook's nodes, on the web."""
 
 from __future__ import annotations
 
-from html import escape
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from urllib.parse import quote
 
 from docutils import nodes
-from sphinx.util import logging
-from sphinx.util.math import get_node_equation_number
 from sphinx.util.osutil import relative_uri
 
 from proofbook.formats.html.context import THEME
 from proofbook.formats.html.publishing import SCRIPTS
-from proofbook.formats.shared.mathml import MathError, to_mathml
+from proofbook.formats.shared.translator import SharedTranslator
 from proofbook.measuring.quoting import proof_name
 from proofbook.sphinxext.directives.proof import proof_id
 from proofbook.sphinxext.state import edition_of
 
-if TYPE_CHECKING:
-    from sphinx.writers.html5 import HTML5Translator as _Translator
-else:
-    _Translator = object
-
-logger = logging.getLogger(__name__)
 _FOLDED_LABELS = {"answer-label": "answer", "proof-label": "proof-script"}
 
 
 def translator_for(base: type[nodes.NodeVisitor], mathml: bool) -> type[nodes.NodeVisitor]:
     """Mixed into the theme's translator. `add_node` would reach the EPUB builder as well."""
-    ours = (_BookNodes, _MathML) if mathml else (_BookNodes,)
-    return type("BookTranslator", (*ours, base), {})
+    return type("BookTranslator", (_SiteTranslator, base), {"uses_mathml": mathml})
 
 
-class _BookNodes(_Translator):
-    def _word(self, english: str) -> str:
-        return escape(edition_of(self.config).words(english))
-
-    def visit_measured(self, node: nodes.Element) -> None:
-        target, value = escape(node["target"]), self.encode(node.astext())
-        self.body.append(f'<span class="measured" data-measured="{target}">{value}</span>')
-        raise nodes.SkipNode
+class _SiteTranslator(SharedTranslator):
+    equation_class, number_class = "math mathml", "equation-number"
+    equation_html = '<div class="formula">{math}</div>{number}'
 
     def visit_reference(self, node: Any) -> None:
         if "measured-link" in node["classes"]:
-            _ = edition_of(self.config).words
-            file = f"{proof_name(node[0]['target'])}.py"
+            _, file = self.words, f"{proof_name(node[0]['target'])}.py"
             node["reftitle"] = _("Measured by {file}").format(file=file)
         super().visit_reference(node)
 
     def visit_proof(self, node: nodes.Element) -> None:
-        name, _ = node["name"], self._word
-        attributes: dict[str, Any] = {"data-proof": name}
-        self.body.append(self.starttag(node, "div", **attributes))
-        link = f'<a href="#{quote(proof_id(name))}">{escape(name)}</a>'
-        self.body.append(f'<p class="proof-head"><span>{_("Proof")}</span> {link}</p>\n')
-
-    def depart_proof(self, node: nodes.Element) -> None:
-        self.body.append("</div>\n")
+        name, _ = node["name"], self.words
+        super().visit_proof(node)
+        head = '<p class="proof-head"><span>{}</span> <a href="#{}">{}</a></p>\n'
+        self.add(head, _("Proof"), quote(proof_id(name)), name)
 
     def visit_proof_script(self, node: nodes.Element) -> None:
         self.body.append(self.starttag(node, "div") + "<details>")
 
     def depart_proof_script(self, node: nodes.Element) -> None:
-        name, _ = node["name"], self._word
+        name, _ = node["name"], self.words
         downloads = {f"{name}.py": _("Download")}
         if len(edition_of(self.config).book.proofs.files(name)) > 1:
             downloads[f"{name}.zip"] = _("All files (zip)")
@@ -71,8 +51,7 @@ class _BookNodes(_Translator):
         self.body.append('</details>\n<p class="proof-files">')
         for file, label in downloads.items():
             address = relative_uri(page, f"{SCRIPTS}/{quote(file)}")
-            named = f'aria-label="{label}: {escape(file)}"'
-            self.body.append(f'<a href="{address}" download {named}>{label}</a> ')
+            self.add('<a href="{0}" download aria-label="{1}: {2}">{1}</a> ', address, label, file)
         self.body.append("</p></div>\n")
 
     def visit_answer(self, node: nodes.Element) -> None:
@@ -84,13 +63,10 @@ class _BookNodes(_Translator):
     def visit_notice(self, node: nodes.Element) -> None:
         self.body.append(self.starttag(node, "div", role="note"))
 
-    def depart_notice(self, node: nodes.Element) -> None:
-        self.body.append("</div>\n")
-
     def visit_paragraph(self, node: Any) -> None:
         if any(_FOLDED_LABELS.get(name) in node.parent["classes"] for name in node["classes"]):
-            self.body.append(f"{self.starttag(node, 'summary', '')}{escape(node.astext())}")
-            self.body.append("</summary>\n")
+            self.body.append(self.starttag(node, "summary", ""))
+            self.add("{}</summary>\n", node.astext())
             raise nodes.SkipNode
         super().visit_paragraph(node)
 
@@ -120,27 +96,3 @@ class _BookNodes(_Translator):
         super().depart_table(node)
         if self.config.html_theme == THEME:
             self.body.append("</div>\n")
-
-
-class _MathML(_Translator):
-    def visit_math(self, node: Any, math_env: str = "") -> None:
-        self.body.append(self.starttag(node, "span", "", CLASS="math"))
-        self.body.append(f"{_formula(node, display=False)}</span>")
-        raise nodes.SkipNode
-
-    def visit_math_block(self, node: Any, math_env: str = "") -> None:
-        self.body.append(self.starttag(node, "div", "", CLASS="math mathml"))
-        self.body.append(f'<div class="formula">{_formula(node, display=True)}</div>')
-        if node.get("number"):
-            number = escape(get_node_equation_number(self, node))
-            self.body.append(f'<span class="equation-number">({number})</span>')
-        self.body.append("</div>\n")
-        raise nodes.SkipNode
-
-
-def _formula(node: nodes.Element, display: bool) -> str:
-    try:
-        return to_mathml(node.astext(), display)
-    except MathError as error:
-        logger.warning("%s", error, location=node, type="proofbook", subtype="math")
-        return f'<code class="tex">{escape(node.astext())}</code>'

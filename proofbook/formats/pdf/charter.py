@@ -8,17 +8,19 @@ from __future__ import annotations
 import io
 import shutil
 import subprocess
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from proofbook.base.files import digest, file_digest, write_atomically
+from proofbook.base.cache import Cache
+from proofbook.base.files import digest, file_digest
 
 _FACES = {"Regular": "bchr8a", "Italic": "bchri8a", "Bold": "bchb8a", "BoldItalic": "bchbi8a"}
 # Charter's µ leans even in roman type, so another font's is borrowed.
 _LEFT_OUT = {".notdef", "mu"}
 
 
-def charter_files(cache: Path) -> dict[str, bytes]:
+def charter_files(cache: Cache) -> dict[str, bytes]:
     """The four faces by file name, or nothing on a machine without them."""
     if not shutil.which("kpsewhich"):
         return {}
@@ -30,10 +32,8 @@ def charter_files(cache: Path) -> dict[str, bytes]:
     files = {}
     for face, stem in _FACES.items():
         sources = paths[f"{stem}.pfb"], paths[f"{stem}.afm"]
-        kept = cache / f"{face}-{digest(*map(file_digest, (__file__, *sources)))}.otf"
-        if not kept.is_file():
-            write_atomically(kept, _convert(face, *sources))
-        files[f"proofbook-charter-{face}.otf"] = kept.read_bytes()
+        name, key = f"proofbook-charter-{face}.otf", digest(*map(file_digest, sources))
+        files[name] = cache.remember(name, key, partial(_convert, face, *sources))
     return files
 
 

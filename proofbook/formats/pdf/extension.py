@@ -3,19 +3,35 @@
 from __future__ import annotations
 
 import json
+import os
+import re
+import shutil
+import subprocess
+from functools import partial
 from pathlib import Path
 
 from sphinx.application import Sphinx
 from sphinx.builders import Builder
 from sphinx.config import Config
+from sphinx.highlighting import PygmentsBridge
+from sphinx.locale import _ as sphinx_words
+from sphinx.transforms.post_transforms.images import ImageConverter
+from sphinx.util import logging
 from sphinx.util.osutil import make_filename_from_project
 from sphinx.util.typing import ExtensionMetadata
 
 from proofbook.base.files import write_atomically
-from proofbook.formats.pdf.text import escape
+from proofbook.base.languages import Language
+from proofbook.base.writing_systems import noto_region
+from proofbook.formats import PDF
+from proofbook.formats.pdf import text
+from proofbook.formats.pdf.charter import charter_files
 from proofbook.formats.pdf.typeset import MANIFEST
+from proofbook.formats.shared.identity import accent, cover_drawing
 from proofbook.sphinxext.compat import default, has_translator, set_by_author
 from proofbook.sphinxext.state import edition_of
+
+logger = logging.getLogger(__name__)
 
 _ELEMENTS = {
     "pointsize": "11pt",
@@ -33,12 +49,16 @@ _ELEMENTS = {
     "transition": "\n\n\\proofbooktransition\n\n",
 }
 _ON_AUTHORS_PAPER = r"\usepackage[keepsize]{proofbookpaper}"
+_COVER_FILE = "proofbook-cover.pdf"
+#: Charter has the letters of these languages, and of the English inside a CJK edition.
+_CHARTER = {"en", "af", "da", "de", "es", "eu", "fi", "fr", "gl", "id", "is", "it", "ms", "nb"}
+_CHARTER |= {"nl", "nn", "no", "pt", "sv", "sw", "ja", "ko", "zh"}
+_PATTERNS = {"de": "ngerman", "el": "monogreek", "nb": "bokmal", "nn": "nynorsk", "no": "bokmal"}
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
     app.connect("config-inited", _set_defaults)
     app.connect("builder-inited", _use_design)
-    app.connect("write-started", _draw_cover, priority=30)
     app.connect("write-started", _write_support)
     app.connect("build-finished", _write_colours)
     return {"parallel_read_safe": True, "parallel_write_safe": True}
@@ -65,18 +85,18 @@ def _document(config: Config) -> tuple[str, ...]:
     edition = edition_of(config)
     file = f"{make_filename_from_project(edition.book.project)}.tex"
     author = config.author if set_by_author(config, "author") else ""
-    names = (escape(each, any_font=not edition.language.cjk) for each in (config.project, author))
+    names = (
+        text.escape(each, any_font=not edition.language.cjk) for each in (config.project, author)
+    )
     return config.root_doc, file, *names, config.latex_theme
 
 
 def _is_designed(app: Sphinx) -> bool:
-    return app.builder.format == "latex" and app.config.latex_engine == "xelatex"
+    return app.builder.format == PDF.builder and app.config.latex_engine == "xelatex"
 
 
 def _use_design(app: Sphinx) -> None:
-    if app.builder.format == "latex":
-        from proofbook.formats.pdf.svg import ConvertSvg
-
+    if app.builder.format == PDF.builder:
         app.add_post_transform(ConvertSvg)
     if not _is_designed(app):
         return
@@ -87,41 +107,79 @@ def _use_design(app: Sphinx) -> None:
         app.set_translator(app.builder.name, BookTranslator)
 
 
-def _draw_cover(app: Sphinx, builder: Builder) -> None:
-    """Before the output is touched, so that a fault leaves it whole."""
-    if _is_designed(app):
-        from proofbook.formats.pdf.preamble import cover_art
-
-        cover_art(app.config)
-
-
 def _write_support(app: Sphinx, builder: Builder) -> None:
-    if builder.format != "latex":
+    if builder.format != PDF.builder:
         return
     config, folder = app.config, Path(app.outdir)
-    documents = [entry[1] for entry in config.latex_documents]
+    documents = [document[1] for document in config.latex_documents]
     manifest = {"engine": config.latex_engine, "documents": documents}
     write_atomically(folder / MANIFEST, json.dumps(manifest))
     if not _is_designed(app):
         return
-    from proofbook.formats.pdf.charter import charter_files
-    from proofbook.formats.pdf.preamble import COVER_FILE, cover_art, identity
-
     for style in sorted((Path(__file__).parent / "tex").glob("*.sty")):
         write_atomically(folder / style.name, style.read_bytes())
-    edition = edition_of(config)
-    fonts = charter_files(edition.cache.folder)
+    fonts = charter_files(edition_of(config).cache)
     for name, content in fonts.items():
         write_atomically(folder / name, content)
-    write_atomically(folder / "proofbook.cfg", identity(config, edition, has_charter=bool(fonts)))
-    if art := cover_art(config):
-        write_atomically(folder / COVER_FILE, art)
+    write_atomically(folder / "proofbook.cfg", _definitions(config, has_charter=bool(fonts)))
+    if art := cover_drawing(config):
+        write_atomically(folder / _COVER_FILE, art)
+
+
+def _definitions(config: Config, *, has_charter: bool) -> str:
+    """What the style files need to know of this book and language."""
+    edition = edition_of(config)
+    _, language = edition.words, edition.language
+    escape = partial(text.escape, any_font=not language.cjk)
+    copyrights = [config.copyright] if isinstance(config.copyright, str) else config.copyright
+    definitions = {
+        "accent": bytes(accent(config)).hex().upper(),
+        "subtitle": escape(config.proofbook_subtitle),
+        "copyright": r"\par ".join(escape(f"© {each}") for each in copyrights if each),
+        "art": _COVER_FILE if config.proofbook_cover else "",
+        "tag": language.tag,
+        "languagename": escape(language.name) if edition.translated else "",
+        "patterns": _patterns(language),
+        "serif": "charter" if has_charter and language.base in _CHARTER else "free",
+        "region": noto_region(language),
+        "cjk": language.base if language.cjk else "",
+        "contents": escape(str(sphinx_words(_("Contents")))),
+        "bibliography": escape(_("Bibliography")),
+        "see": escape(str(sphinx_words("see"))),
+        "authorsetup": config.latex_elements.get("sphinxsetup", ""),
+    }
+    return "".join(f"\\def\\pb@{name}{{{value}}}\n" for name, value in definitions.items())
+
+
+def _patterns(language: Language) -> str:
+    """TeX's name for the language's hyphenation."""
+    if language.cjk:
+        return "english"
+    return _PATTERNS.get(language.base) or re.split("[^a-z]", language.english_name.lower())[0]
 
 
 def _write_colours(app: Sphinx, error: Exception | None) -> None:
     if error or not _is_designed(app) or set_by_author(app.config, "pygments_style"):
         return
-    from sphinx.highlighting import PygmentsBridge
-
     colours = PygmentsBridge("latex", "proofbook.formats.pdf.listing.PrintStyle").get_stylesheet()
     write_atomically(Path(app.outdir) / "sphinxhighlight.sty", colours)
+
+
+class ConvertSvg(ImageConverter):
+    """LaTeX cannot read SVG, so a page's own SVG images are converted, and stay vector."""
+
+    default_priority = 210  # after any converter that the author has chosen
+    conversion_rules = [("image/svg+xml", "application/pdf")]  # noqa: RUF012
+
+    def is_available(self) -> bool:
+        if not shutil.which("rsvg-convert"):
+            logger.warning("an SVG image in a PDF needs rsvg-convert; `make tools` installs it")
+            return False
+        return True
+
+    def convert(self, _from: str | os.PathLike[str], _to: str | os.PathLike[str]) -> bool:
+        command = ["rsvg-convert", "--format=pdf", f"--output={_to}", os.path.abspath(_from)]
+        done = subprocess.run(command, capture_output=True, check=False)
+        if done.returncode:
+            logger.warning("%s: %s", _from, done.stderr.decode("utf-8", "replace").strip())
+        return not done.returncode

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from functools import partial
 from itertools import groupby
 
 from sphinx.locale import _ as sphinx_words
 from sphinx.util.index_entries import split_index_msg
 
 from proofbook.base.languages import Language
-from proofbook.base.writing_systems import sort_key
+from proofbook.base.writing_systems import sort_key, spelling
 
 _KANA_ROWS = "あかさたなはまやらわ"
-_KATAKANA_OFFSET = ord("ア") - ord("あ")
 
 
 class Index:
@@ -26,7 +26,7 @@ class Index:
         self._count = 0
 
     def add(self, kind: str, value: str, main: bool, reading: str | None = None) -> str:
-        """Takes one of Sphinx's index entries, and returns the LaTeX that marks its place."""
+        """Takes one of Sphinx's index marks, and returns the LaTeX that marks its place."""
         parts = split_index_msg(kind, value)
         if reading:
             self._readings[parts[0]] = reading
@@ -46,39 +46,35 @@ class Index:
         return rf"\proofbookindexed{{{label}}}"
 
     def latex(self, encode: Callable[[str], str]) -> str:
-        entries = {*self._places, *self._see}
-        entries |= {entry[:1] for entry in entries}
-        lines: list[str] = []
-        for (_rank, letter), group in groupby(sorted(entries, key=self._order), self._group):
+        headings = {*self._places, *self._see}
+        headings |= {heading[:1] for heading in headings}
+        lines = []
+        for (_rank, letter), group in groupby(sorted(headings, key=self._order), self._group):
             lines.append(rf"\proofbookletter{{{encode(letter)}}}")
-            lines.extend(self._lines(list(group), encode))
+            for heading in group:
+                see = (rf"\proofbooksee{{{encode(other)}}}" for other in self._see.get(heading, ()))
+                places = "".join([*self._places.get(heading, ()), *see])
+                depth, term = len(heading) - 1, encode(heading[-1])
+                lines.append(rf"\proofbookterm{{{depth}}}{{{term}}}{{{places}}}")
         return "\n".join(lines)
 
-    def _lines(self, entries: list[tuple[str, ...]], encode: Callable[[str], str]) -> Iterator[str]:
-        for entry in entries:
-            see = (rf"\proofbooksee{{{encode(other)}}}" for other in self._see.get(entry, ()))
-            places = "".join([*self._places.get(entry, ()), *see])
-            yield rf"\proofbookentry{{{len(entry) - 1}}}{{{encode(entry[-1])}}}{{{places}}}"
+    def _order(self, heading: tuple[str, ...]) -> tuple[object, ...]:
+        keys = [(sort_key(self._filed_as(part), self._language), part) for part in heading]
+        return self._group(heading), keys
 
-    def _order(self, entry: tuple[str, ...]) -> tuple[object, ...]:
-        return self._group(entry), [(self._key(part), part) for part in entry]
-
-    def _key(self, text: str) -> list[str]:
+    def _filed_as(self, text: str) -> str:
         text = self._readings.get(text, "") + text
-        kana = (chr(ord(c) - _KATAKANA_OFFSET) if "ァ" <= c <= "ヶ" else c for c in text)
-        return sort_key("".join(kana).lstrip("_.") or text, self._language)
+        return text.lstrip("_.") or text
 
-    def _group(self, entry: tuple[str, ...]) -> tuple[int, str]:
-        first = unicodedata.normalize("NFD", self._key(entry[0])[0])[:1]
+    def _group(self, heading: tuple[str, ...]) -> tuple[int, str]:
+        spelled = spelling(self._filed_as(heading[0]), self._language)
+        first = unicodedata.normalize("NFD", spelled[0])[:1]
         if not first.isalpha():
             return 0, str(sphinx_words("Symbols"))
-        if "ぁ" <= first <= "ゖ":
-            return 1, max(row for row in _KANA_ROWS if ord(row) <= ord(first) + _small(row))
+        if "ぁ" <= first <= "ゖ" or "ァ" <= first <= "ヺ":
+            key = partial(sort_key, language=self._language)
+            # Alone, a small kana would come before the large one that heads its row.
+            return 1, max(row for row in _KANA_ROWS if key(row) < key(first * 2))
         if unicodedata.name(first, "").startswith("CJK"):  # with no reading to file it under
             return 2, "漢字"
         return 1, unicodedata.normalize("NFKC", first.upper())
-
-
-def _small(row: str) -> int:
-    """These rows begin with a small kana, one code point before the large one."""
-    return int(row in "あやわ")

@@ -1,20 +1,25 @@
-"""Values, outputs and code. None is set verbatim, so nothing in one can end it early.
+"""Values, outputs and code. Ours are not set verbatim, so nothing in one can end it early.
 
-Values and outputs are marked content in the PDF, named by their target, for the audit to find.
+Values and outputs are marked content in the PDF, under their names, for the audit to find.
 """
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import ClassVar
+from itertools import chain
+from typing import Any, ClassVar
 
+from docutils import nodes
 from pygments.lexer import Lexer
 from pygments.lexers.python import PythonLexer
 from pygments.style import Style
 from pygments.token import STANDARD_TYPES, Comment, Generic, Keyword, Name, Number, Operator, String
+from sphinx.writers.latex import LaTeXTranslator
 
-from proofbook.formats.pdf.text import columns, exact, rows
+from proofbook.base.writing_systems import columns
+from proofbook.formats.pdf.text import activated, breakable, exact, rows
+from proofbook.sphinxext.state import edition_of
 
 OUTPUT_COLUMNS = 76
 SCRIPT_COLUMNS = 88
@@ -42,17 +47,76 @@ class PrintStyle(Style):  # type: ignore[misc]
     }
 
 
-def value(target: str, text: str) -> str:
+class CodeTranslator(LaTeXTranslator):
+    _follows_value = False
+
+    def visit_Text(self, node: nodes.Text) -> None:
+        """A value stays on the line of a short word after it, which is often its unit."""
+        if self._follows_value and not self.table and re.match(r"\s(?![!-~]{7})", node):
+            self.body.append(r"\proofbooktie{}")
+        self._follows_value = False
+        super().visit_Text(node)
+
+    def visit_measured(self, node: nodes.Element) -> None:
+        self.body.append(_value(node["target"], node.astext()))
+        self._follows_value = True
+        raise nodes.SkipNode
+
+    def visit_literal(self, node: nodes.Element) -> None:
+        is_plain = all(isinstance(child, nodes.Text) for child in node.children)
+        if not is_plain or (node.get("language") and "code" in node["classes"]):
+            super().visit_literal(node)
+            return
+        command = "sphinxkeyboard" if "kbd" in node["classes"] else "sphinxcode"
+        self.body.append(rf"\{command}{{\proofbooklatin{{{breakable(node.astext())}}}}}")
+        raise nodes.SkipNode
+
+    def visit_literal_block(self, node: nodes.Element) -> None:
+        if "proof-output" in node["classes"]:
+            self.body.append(_output(node.parent["name"], node.astext()))
+            raise nodes.SkipNode
+        if node.rawsource != node.astext():  # a parsed literal, whose text goes through `encode`
+            super().visit_literal_block(node)
+        elif self._needs_sphinx(node):
+            self._verbatim(node)
+        else:
+            language = node.get("language", "default")
+            options = self.config.highlight_options.get(language, {})
+            lexer = self.highlighter.get_lexer(node.rawsource, language, options, True, node)
+            self.body.append(_code(node.rawsource, lexer))
+            raise nodes.SkipNode
+
+    def _needs_sphinx(self, node: nodes.Element) -> bool:
+        """Sphinx's blocks have more options. Ours keep their indentation when they are copied."""
+        is_styled = self.config.latex_elements.keys() & {"sphinxsetup", "fvset"}
+        highlighting: dict[str, Any] = node.get("highlight_args") or {}
+        is_marked = node.get("linenos") or highlighting.get("hl_lines")
+        has_caption = any(isinstance(each, nodes.caption) for each in node.parent.children)
+        is_confined = self.table or self.in_footnote
+        return bool(is_styled or is_marked or has_caption or node["ids"] or is_confined)
+
+    def _verbatim(self, node: nodes.Element) -> None:
+        any_font = not edition_of(self.config).language.cjk
+        self.body.append("\n\\begingroup" + activated(node.rawsource, any_font=any_font))
+        if node.get("linenos"):
+            self.body.append(r"\proofbooklinenumbers")
+        try:
+            super().visit_literal_block(node)
+        finally:  # Sphinx ends by raising SkipNode
+            self.body.append("\\endgroup\n")
+
+
+def _value(quote: str, text: str) -> str:
     """A short value is one box. A long one is a box for each word, or part of a long word."""
     words = [text] if columns(text) <= _UNBROKEN_VALUE else re.findall(r"\S+\s*|\s+", text)
-    pieces = [piece for word in words for piece in _pieces(word)]
+    cut = (rows(word, 4) if columns(word) > _UNBROKEN_VALUE else [word] for word in words)
     return r"\proofbookgap{}".join(
-        rf"\proofbookvalue{{{_hex(target)}}}{{{index}}}{{{exact(piece)}}}"
-        for index, piece in enumerate(pieces)
+        rf"\proofbookvalue{{{_hex(quote)}}}{{{index}}}{{{exact(piece)}}}"
+        for index, piece in enumerate(chain.from_iterable(cut))
     )
 
 
-def output(name: str, text: str) -> str:
+def _output(name: str, text: str) -> str:
     lines = (list(rows(line, OUTPUT_COLUMNS)) for line in text.expandtabs().split("\n"))
     printed = [(row, index > 0) for line in lines for index, row in enumerate(line)]
     marked = (
@@ -66,7 +130,7 @@ def script(source: str) -> str:
     return _listing("script", SCRIPT_COLUMNS, _highlighted(source.expandtabs(), PythonLexer()))
 
 
-def code(source: str, lexer: Lexer) -> str:
+def _code(source: str, lexer: Lexer) -> str:
     """Its type is a little smaller if that lets its longest line fit."""
     source = source.expandtabs().strip("\n")
     width = min(max(_CODE_COLUMNS, *map(columns, source.split("\n"))), SCRIPT_COLUMNS)
@@ -105,10 +169,6 @@ def _listing(kind: str, width: int, printed: Iterable[tuple[str, bool]]) -> str:
     return "\n".join(
         ["", rf"\begin{{proofbook{kind}}}{{{width}}}", *lines, rf"\end{{proofbook{kind}}}", ""]
     )
-
-
-def _pieces(word: str) -> Iterable[str]:
-    return rows(word, 4) if columns(word) > _UNBROKEN_VALUE else [word]
 
 
 def _hex(text: str) -> str:

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from docutils import nodes
 from sphinx import addnodes
+from sphinx.util.math import wrap_displaymath
 from sphinx.util.nodes import clean_astext
 from sphinx.writers.latex import LaTeXTranslator
 
+from proofbook.formats.shared.contents import chapter_label, dotted, equation_number
 from proofbook.sphinxext.state import edition_of
 
 _COUNTERS = {"figure": "figure", "table": "table", "code-block": "literalblock"}
@@ -50,15 +52,21 @@ class OutlineTranslator(LaTeXTranslator):
         raise nodes.SkipNode
 
     def visit_math_block(self, node: nodes.math_block) -> None:
-        if node.get("number"):
-            number = self._item_number("displaymath", node) if self.config.math_numfig else ""
-            self.body.append(rf"\proofbookitem{{equation}}{{{number or node['number']}}}")
+        if number := equation_number(self.builder.env, node):
+            self.body.append(rf"\proofbookitem{{equation}}{{{self.encode(number)}}}")
+        elif not node.get("no-wrap", node.get("nowrap")):
+            # Under `math_number_all`, Sphinx would number Markdown's $$ in LaTeX alone.
+            self.body.append(wrap_displaymath(node.astext(), None, False))
+            raise nodes.SkipNode
         super().visit_math_block(node)
 
     def number_item(self, node: nodes.Element) -> None:
         kind = self.builder.env.domains.standard_domain.get_enumerable_node_type(node)
-        if kind in _COUNTERS and (number := self._item_number(kind, node)):
-            self.body.append(rf"\proofbookitem{{{_COUNTERS[kind]}}}{{{number}}}")
+        pages = self.builder.env.toc_fignumbers
+        if kind in _COUNTERS and node["ids"]:
+            number = pages.get(self.curfilestack[-1], {}).get(kind, {}).get(node["ids"][0])
+            if number:
+                self.body.append(rf"\proofbookitem{{{_COUNTERS[kind]}}}{{{dotted(number)}}}")
 
     def numbered(self, level: str, number: str, label: str) -> str:
         """Comes before a heading. With no number, the heading has none."""
@@ -66,18 +74,14 @@ class OutlineTranslator(LaTeXTranslator):
 
     def chapter_label(self, number: str) -> str:
         _ = edition_of(self.config).words
-        label: str = self.config.proofbook_chapter_label or _("Chapter {number}")
-        return label.replace("{number}", number) if number else ""
+        usual = _("Chapter {number}").replace("{number}", number) if number else ""
+        return chapter_label(self.config, number) or usual
 
     def section_number(self, section: nodes.Element, docname: str) -> str:
         numbers = self.builder.env.toc_secnumbers.get(docname, {})
         anchor = f"#{section['ids'][0]}" if section["ids"] else ""
         is_page = not isinstance(section.parent, nodes.section)
-        return ".".join(map(str, numbers.get(anchor) or (is_page and numbers.get("")) or ()))
-
-    def _item_number(self, kind: str, node: nodes.Element) -> str:
-        numbers = self.builder.env.toc_fignumbers.get(self.curfilestack[-1], {}).get(kind, {})
-        return ".".join(map(str, numbers.get(node["ids"][0], ()) if node["ids"] else ()))
+        return dotted(numbers.get(anchor) or (numbers.get("") if is_page else ()))
 
     def _open_front_page(self, title: nodes.Element) -> None:
         """Sphinx would drop the title, and leave the text under no heading."""

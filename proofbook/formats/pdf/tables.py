@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from docutils import nodes
 
-from proofbook.formats.pdf.text import columns
+from proofbook.base.writing_systems import CJK_BLOCKS, HANGUL, columns
 from proofbook.sphinxext.directives.nodes import measured
 
 _LINE = 80.0  # average characters across the text block, in a table's type
@@ -69,7 +69,7 @@ def _least(cell: nodes.Node) -> float:
         if isinstance(text.parent, measured):
             words = [str(text)]
         else:
-            words = re.findall(r"[^\s\u2e80-\uffef]+", text)
+            words = re.findall(rf"[^\s{CJK_BLOCKS}{HANGUL}]+", text)
         longest = min(max(map(columns, words), default=0), _LONGEST_WORD)
         widest = max(widest, longest * (_FIGURE if longest < 12 else _CODE))
     return widest

@@ -6,7 +6,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-from proofbook.base.languages import Language
+from proofbook.base.writing_systems import CJK_BLOCKS, HANGUL, columns
 
 _SPECIAL = {
     **{each: f"\\{each}" for each in "$%&#_{}"},
@@ -23,10 +23,9 @@ _SPECIAL = {
     "\N{ZERO WIDTH NO-BREAK SPACE}": "{}",
 }
 # xeCJK chooses the font and the spacing of these, so it has to see them bare.
-_CJK = "\u1100-\u11ff\u2e80-\u9fff\uac00-\ud7af\uf900-\ufaff\ufe30-\ufe4f\uff00-\uffef"
+_IS_CJK = re.compile(f"[{CJK_BLOCKS}{HANGUL}]")
 _SHARED_PUNCTUATION = "‘’“”—…·"
 _NEEDS_CARE = re.compile(r"[\\$%&#_{}~^\[\]]|[^ -~\n\t]")
-_IS_CJK = re.compile(f"[{_CJK}\U00020000-\U0003ffff]")
 _CONTROL_PICTURES = 0x2400
 _SEAM = re.compile(r"(?<=\w[._/,=(])(?=\w)|(?<=\w::)(?=\w)")
 _LONG_WORD = 24
@@ -80,36 +79,19 @@ def breakable(code: str) -> str:
     return r"\proofbookseam{}".join(map(run, _SEAM.split(code)))
 
 
-def columns(text: str) -> int:
-    """The width of the text in a terminal."""
-    return len(text) if text.isascii() else sum(map(_columns, text))
-
-
 def rows(line: str, width: int) -> Iterator[str]:
     """The line, cut wherever it reaches the width."""
     start = used = 0
     for index, character in enumerate(line if columns(line) > width else ""):
-        if (used := used + _columns(character)) > width:
+        if (used := used + columns(character)) > width:
             yield line[start:index]
-            start, used = index, _columns(character)
+            start, used = index, columns(character)
     yield line[start:]
 
 
 def pdf_name(text: str) -> str:
     """A PDF text string, in hexadecimal."""
     return f"<FEFF{text.encode('utf-16-be').hex().upper()}>"
-
-
-def noto_region(language: Language) -> str:
-    """Han characters are shaped differently in each of Noto's regional fonts."""
-    regions = {"ja": "JP", "ko": "KR"}
-    return "TC" if language.sphinx == "zh_TW" else regions.get(language.base, "SC")
-
-
-def _columns(character: str) -> int:
-    if unicodedata.combining(character):
-        return 0
-    return 2 if unicodedata.east_asian_width(character) in "WF" else 1
 
 
 def _visible(character: str) -> str:

@@ -4,21 +4,24 @@ from __future__ import annotations
 
 import os
 import re
+from datetime import UTC, datetime
 from functools import cached_property
 from urllib.parse import quote
 
+from babel.dates import format_date
 from docutils import nodes
 from docutils.utils import get_source_line
 from sphinx import addnodes
 from sphinx.util import logging
 from sphinx.util.nodes import traverse_parent
 
+from proofbook.base.languages import Language
+from proofbook.base.writing_systems import columns
 from proofbook.formats.pdf import text
-from proofbook.formats.pdf.code import CodeTranslator
 from proofbook.formats.pdf.index import Index
+from proofbook.formats.pdf.listing import CodeTranslator
 from proofbook.formats.pdf.log import SOURCE_MARK
 from proofbook.formats.pdf.outline import OutlineTranslator
-from proofbook.formats.pdf.preamble import long_date
 from proofbook.formats.pdf.scripts import Script, appendix, attachments, scripts_of, with_page
 from proofbook.formats.pdf.tables import lay_out
 from proofbook.sphinxext.directives.nodes import proof_script
@@ -64,9 +67,9 @@ class BookTranslator(CodeTranslator, OutlineTranslator):
         self._write_appendix()
         self.body[:0] = attachments(list(self._scripts.values()), self)
         if not (config.today or config.today_fmt):
-            elements["date"] = self.encode(long_date(edition.language))
-        entries = self._index.latex(self.encode)
-        index = entries and f"\\begin{{proofbookindex}}\n{entries}\n\\end{{proofbookindex}}"
+            elements["date"] = self.encode(_long_date(edition.language))
+        terms = self._index.latex(self.encode)
+        index = terms and f"\\begin{{proofbookindex}}\n{terms}\n\\end{{proofbookindex}}"
         elements["printindex"] = elements["printindex"].replace(r"\printindex", index)
         elements["contentsname"] = config.latex_elements.get("contentsname", "")
         return super().astext()
@@ -231,6 +234,13 @@ class BookTranslator(CodeTranslator, OutlineTranslator):
         self.body.append("\\end{proofbooktable}\n")
 
 
+def _long_date(language: Language) -> str:
+    epoch = os.environ.get("SOURCE_DATE_EPOCH")
+    moment = datetime.fromtimestamp(float(epoch), UTC) if epoch else datetime.now()
+    # Narrow and non-breaking spaces are missing from many fonts.
+    return " ".join(format_date(moment, "long", language.tag.replace("-", "_")).split())
+
+
 def _fits_columns(glossary: nodes.Element) -> bool:
     parts = (part for each in glossary.findall(nodes.definition) for part in each.children)
     is_prose = all(isinstance(part, nodes.paragraph) for part in parts)
@@ -242,7 +252,7 @@ def _lines_of(proof: nodes.Element) -> int:
     shown = [part for part in proof.children if not isinstance(part, proof_script)]
     blocks = [block.astext() for part in shown for block in part.findall(_is_block)]
     lines = (line for block in blocks for line in block.split("\n"))
-    return 5 + sum(1 + text.columns(line) // 90 for line in lines)
+    return 5 + sum(1 + columns(line) // 90 for line in lines)
 
 
 def _is_block(node: nodes.Node) -> bool:

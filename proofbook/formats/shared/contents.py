@@ -1,77 +1,90 @@
-"""The table of contents. It lists hidden toctrees too, as a reader has no sidebar."""
+"""The table of contents, hidden toctrees included, and the numbers that every format shows."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from docutils import nodes
 from sphinx import addnodes
 from sphinx.builders import Builder
 from sphinx.config import Config
-from sphinx.environment.adapters.toctree import document_toc
+from sphinx.environment import BuildEnvironment
+from sphinx.util import url_re
 
 
 @dataclass
-class Entry:
+class Item:
     title: str
-    href: str  # empty for the caption of a toctree
-    label: str = ""  # "Part 2" or "2.1"
-    children: list[Entry] = field(default_factory=list)
+    href: str = ""  # empty for a toctree, whose title is its caption
+    page: str = ""  # empty for that, and for an address on the web
+    number: str = ""
     untranslated: bool = False
+    children: list[Item] = field(default_factory=list)
 
-
-def number_label(config: Config, number: Sequence[int]) -> str:
-    if len(number) == 1 and config.proofbook_chapter_label:
-        return str(config.proofbook_chapter_label).replace("{number}", str(number[0]))
-    return ".".join(map(str, number))
+    def holds(self, page: str) -> bool:
+        return self.page == page or any(child.holds(page) for child in self.children)
 
 
 class Contents:
-    def __init__(self, builder: Builder) -> None:
-        self._builder, self._env = builder, builder.env
-        self.docnames: list[str] = []  # in reading order
-        self.chapters: dict[str, Entry] = {}
-        root = builder.config.root_doc
-        front, chapters = self._page(root, None)
-        self.entries = _pruned([*front, *chapters], builder.config.epub_tocdepth)
+    """It is read once a build, where Sphinx's `toctree()` resolves it anew for each page."""
 
-    def _page(self, docname: str, title: str | None) -> tuple[list[Entry], list[Entry]]:
-        """A page's own headings, and the pages that it lists."""
-        self.docnames.append(docname)
-        uri = self._builder.get_target_uri(docname)
-        toc = document_toc(self._env, docname, self._builder.tags)
-        own = list(self._headings(toc, uri)) or [Entry(docname, uri)]
-        if title:
-            own[0].title, own[0].untranslated = title, False
-        self.chapters[docname] = own[0]
-        return own, [entry for tree in toc.findall(addnodes.toctree) for entry in self._tree(tree)]
+    def __init__(self, builder: Builder, toc_of: Callable[[str], nodes.Node]) -> None:
+        self._env, self._href, self._toc_of = builder.env, builder.get_target_uri, toc_of
 
-    def _headings(self, toc: nodes.Node, uri: str) -> Iterator[Entry]:
-        for item in toc.children:
-            link = item.next_node(nodes.reference) if isinstance(item, nodes.list_item) else None
-            if link is not None:
-                label = number_label(self._builder.config, link.get("secnumber") or ())
-                below = [each for rest in item.children[1:] for each in self._headings(rest, uri)]
-                title = link.astext().strip() or uri
-                english = any("untranslated" in e["classes"] for e in link.findall(nodes.inline))
-                yield Entry(title, uri + link["anchorname"], label, below, english)
+    def page(self, name: str, title: str | None = None) -> Item:
+        own, number = self._env.titles[name], self._env.toc_secnumbers.get(name, {}).get("")
+        untranslated = not title and _is_untranslated(own)
+        return Item(title or own.astext(), self._href(name), name, dotted(number), untranslated)
 
-    def _tree(self, tree: addnodes.toctree) -> list[Entry]:
-        entries = []
-        for title, docname in tree["entries"]:
-            if docname not in self._env.tocs or docname in self.docnames:
-                continue
-            if self._builder.get_target_uri(docname) not in self._builder.config.epub_exclude_files:
-                own, listed = self._page(docname, title)
-                # After the page's own sections, since the contents must follow the reading order.
-                own[-1].children += listed
-                entries += own
-        return [Entry(tree["caption"], "", "", entries)] if tree["caption"] and entries else entries
+    def toctrees(self, *path: str) -> list[Item]:
+        """Those of the last page in the path, each with its pages, and these with theirs."""
+        trees = self._toc_of(path[-1]).findall(addnodes.toctree)
+        items = (Item(t.get("caption") or "", children=list(self._listed(t, path))) for t in trees)
+        return [item for item in items if item.children]
+
+    def _listed(self, tree: nodes.Element, path: tuple[str, ...]) -> Iterator[Item]:
+        for title, target in tree["entries"]:
+            if url_re.match(target):
+                yield Item(title or target, target)
+            elif target == "self":
+                yield self.page(tree["parent"], title)
+            elif target in self._env.tocs and target not in path:
+                item = self.page(target, title)
+                item.children = self.toctrees(*path, target)
+                yield item
+            elif target in {"genindex", "modindex", "search"}:
+                page, _anchor, own_title = self._env.domains.standard_domain.labels[target]
+                yield Item(title or str(own_title), self._href(page), page)
+
+    def headings(self, page: str, toc: nodes.Node | None = None) -> Iterator[Item]:
+        for line in (toc or self._toc_of(page)).children:
+            if isinstance(line, nodes.list_item) and (link := line.next_node(nodes.reference)):
+                href, number = self._href(page) + link["anchorname"], dotted(link.get("secnumber"))
+                below = [each for rest in line.children[1:] for each in self.headings(page, rest)]
+                title = link.astext().strip() or href
+                yield Item(title, href, page, number, _is_untranslated(link), below)
 
 
-def _pruned(entries: list[Entry], depth: int) -> list[Entry]:
-    for entry in entries:
-        below = depth - 1 if entry.href else depth
-        entry.children = _pruned(entry.children, below) if below > 0 else []
-    return entries
+def _is_untranslated(title: nodes.Element) -> bool:
+    return any("untranslated" in each["classes"] for each in title.findall(nodes.inline))
+
+
+def dotted(number: Sequence[int] | None) -> str:
+    return ".".join(map(str, number or ()))
+
+
+def chapter_label(config: Config, number: str) -> str:
+    """Such as "Part 3". Only a chapter has one."""
+    return config.proofbook_chapter_label.replace("{number}", number) if number.isdigit() else ""
+
+
+def equation_number(env: BuildEnvironment, node: nodes.math_block) -> str:
+    """As `:eq:` gives it: by chapter under `numfig`, and else by its place in its page."""
+    if not node.get("number"):
+        return ""
+    numbers = env.toc_fignumbers.get(node["docname"], {}).get("displaymath", {})
+    number = numbers.get(nodes.make_id(f"equation-{node['label']}"))
+    if number and env.config.numfig and env.config.math_numfig:
+        return str(env.config.math_numsep).join(dotted(number).rsplit(".", 1))
+    return str(node["number"])

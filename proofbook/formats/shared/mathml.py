@@ -25,12 +25,12 @@ def to_mathml(tex: str, display: bool) -> str:
     """One `<math>` element, well formed as XML, with the TeX as its `alttext`. Raises MathError."""
     from latex2mathml.converter import convert_to_element
 
-    shown = " ".join(tex.split())
+    shown, mode = " ".join(tex.split()), "block" if display else "inline"
     unescaped = re.sub(r"\\.", "", tex)
     if unescaped.count("{") != unescaped.count("}"):  # the converter would close them in silence
         raise MathError(_refusal(shown, "its braces do not match"))
     try:
-        math = convert_to_element(_prepared(tex, display), _NAMESPACE, _mode(display))
+        math = convert_to_element(_prepared(tex, display), _NAMESPACE, mode)
     except Exception as error:  # its errors share no base class, and some are plain IndexErrors
         reason = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", type(error).__name__.removesuffix("Error"))
         known = type(error).__module__.startswith("latex2mathml")
@@ -48,10 +48,6 @@ def to_mathml(tex: str, display: bool) -> str:
             element.set(name, html.unescape(value))
     math.set("alttext", shown)
     return ElementTree.tostring(math, encoding="unicode", short_empty_elements=False)
-
-
-def _mode(display: bool) -> str:
-    return "block" if display else "inline"
 
 
 def _prepared(tex: str, display: bool) -> str:

@@ -247,3 +247,9 @@ def test_a_proof_is_labelled_and_its_table_fitted(tmp_path):
     assert text_of(index.select_one(".unbroken")) == "3 ms"
     assert text_of(index.select_one(".width-56 pre")) == "x" * 54
     assert b".width-56 pre" in built(book).archive.read("_static/book.css")
+
+
+def test_a_stylesheet_that_is_not_utf_8_is_named_with_its_line(tmp_path):
+    files = {"source/index.md": "# One\n", "mine/own.css": b'\np::after { content: "\xa9" }'}
+    book = TestBook(tmp_path, files, 'html_static_path = ["mine"]\nhtml_css_files = ["own.css"]')
+    assert "mine/own.css:2: error: this is not UTF-8" in book.run("build", "-f", "epub", ok=False)

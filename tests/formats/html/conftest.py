@@ -47,7 +47,7 @@ def copy(specimen, tmp_path):
     """The specimen with its records and drawings, and no site."""
     root = tmp_path / "book"
     shutil.copytree(specimen.root, root, ignore=shutil.ignore_patterns("build"))
-    shutil.copytree(specimen.root / "build/cache/drawings", root / "build/cache/drawings")
+    shutil.copytree(specimen.root / "build/cache/values", root / "build/cache/values")
     return TestBook(root, conf=MYST + IDENTITY)
 
 

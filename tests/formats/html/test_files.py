@@ -139,3 +139,27 @@ def test_what_an_author_chose_stands(tmp_path):
 def test_a_bad_identity_is_refused(tmp_path, setting, complaint):
     book = TestBook(tmp_path, {"source/index.md": "# Title\n"}, setting)
     assert complaint in book.html(ok=False)
+
+
+def test_a_lost_cache_drops_no_page_from_the_search(tmp_path):
+    files = {
+        "source/index.md": "# One\n\n```{toctree}\ntwo\n```\n",
+        "source/two.md": "# Two\n\nRare.",
+    }
+    book = TestBook(tmp_path, files)
+    book.html()
+    shutil.rmtree(tmp_path / "build/cache/values")
+    book.edit("source/index.md", "# One\n", "# One\n\nMore.\n")
+    assert "warning" not in book.html()
+    assert "Rare." in book.read("build/html/en/searchindex.js")
+
+
+def test_a_cache_that_keeps_nothing_is_told_of(tmp_path):
+    book = TestBook(tmp_path, {"source/index.md": "# One\n", "build/cache/values": ""})
+    assert "index.md: warning: the search lacks this page" in book.html()
+
+
+def test_a_build_with_nothing_to_do_renders_nothing(specimen):
+    said = specimen.html(env={"PYTHONPROFILEIMPORTTIME": "1"})
+    assert "formats.html.site" in said
+    assert not re.search(r"\| +(jinja2|sphinx)$", said, re.MULTILINE)

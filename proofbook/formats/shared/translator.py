@@ -1,0 +1,80 @@
+"""What the site and the EPUB write alike: values, proofs and math."""
+
+from __future__ import annotations
+
+import re
+from typing import Any, ClassVar
+
+from docutils import nodes
+from markupsafe import Markup
+from sphinx.util import logging
+from sphinx.writers.html5 import HTML5Translator
+
+from proofbook.base.writing_systems import HAN
+from proofbook.formats.shared.contents import equation_number
+from proofbook.formats.shared.mathml import MathError, to_mathml
+from proofbook.sphinxext.state import edition_of
+
+logger = logging.getLogger(__name__)
+
+_VALUE = r'(<a class="measured-link[^>]*>)?<span class="measured"[^>]*>[^<]{1,20}</span>(?(1)</a>)'
+_UNIT = rf"[nµμm]?s\b|[kKMGT]?i?(?:B|Hz|FLOP)\b|%|×|[{HAN}]"  # the last is such as 倍 or 个
+_NUMBERED = r'<span class="std std-(?:numref|doc|ref)">(?=[^<]*\d)[^<]{1,10}</span>'  # "Fig. 0.3"
+_PHRASE = re.compile(rf"{_VALUE} (?:{_UNIT})|{_NUMBERED}", re.ASCII)
+
+
+def keep_together(html: str) -> str:
+    """Marks short phrases with a class, as a no-break space would differ from the print."""
+    return _PHRASE.sub(r'<span class="unbroken">\g<0></span>', html)
+
+
+class SharedTranslator(HTML5Translator):
+    # Each format's stylesheet has its own names for the parts of an equation.
+    equation_class: ClassVar[str]
+    equation_html: ClassVar[str]
+    number_class: ClassVar[str]
+    uses_mathml: bool
+
+    def add(self, html: str, /, *values: object, **named: object) -> None:
+        """Values are escaped, bar Markup."""
+        self.body.append(str(Markup(html).format(*values, **named)))
+
+    def words(self, english: str) -> str:
+        return edition_of(self.config).words(english)
+
+    def visit_measured(self, node: nodes.Element) -> None:
+        self.add('<span class="measured" data-measured="{}">', node["target"])
+        self.body.append(f"{self.encode(node.astext())}</span>")
+        raise nodes.SkipNode
+
+    def visit_proof(self, node: nodes.Element) -> None:
+        self.body.append(self.starttag(node, "div", **{"data-proof": node["name"]}))
+
+    def depart_proof(self, node: nodes.Element) -> None:
+        self.body.append("</div>\n")
+
+    depart_notice = depart_proof
+
+    def visit_math(self, node: Any, math_env: str = "") -> None:
+        if not self.uses_mathml:
+            return super().visit_math(node)
+        self.body.append(self.starttag(node, "span", "", CLASS="math"))
+        self.add("{}</span>", _formula(node, display=False))
+        raise nodes.SkipNode
+
+    def visit_math_block(self, node: Any, math_env: str = "") -> None:
+        if not self.uses_mathml:
+            return super().visit_math_block(node)
+        if number := equation_number(self.builder.env, node):
+            number = Markup('<span class="{}">({})</span>').format(self.number_class, number)
+        self.body.append(self.starttag(node, "div", "", CLASS=self.equation_class))
+        self.add(f"{self.equation_html}</div>\n", math=_formula(node, display=True), number=number)
+        raise nodes.SkipNode
+
+
+def _formula(node: nodes.Element, display: bool) -> Markup:
+    try:
+        return Markup(to_mathml(node.astext(), display))
+    except MathError as error:
+        logger.warning("%s", error, location=node, type="proofbook", subtype="math")
+        return Markup('<code class="tex">{}</code>').format(node.astext())
