@@ -23,7 +23,8 @@ from proofbook.base.writing_systems import columns, noto_region, sort_key
 )
 def test_order(code, words):
     language, words = find_language(code), words.split()
-    assert sorted(words[::-1], key=lambda word: sort_key(word, language)) == words
+    backwards = words[::-1]
+    assert sorted(backwards, key=lambda word: sort_key(word, language)) == words
 
 
 def test_ascii_is_in_the_collators_order():
