@@ -12,16 +12,18 @@ from typing import Any
 
 from docutils import nodes
 from docutils.parsers.rst import roles
+from jinja2 import BytecodeCache
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 from myst_parser.mdit_to_docutils.base import DocutilsRenderer
 from sphinx import locale, package_dir
 from sphinx.application import Sphinx
-from sphinx.builders import Builder
+from sphinx.builders import Builder, epub3
 from sphinx.config import Config
 from sphinx.environment import BuildEnvironment
 from sphinx.highlighting import PygmentsBridge
 from sphinx.highlighting import logger as highlighting_logger
+from sphinx.jinja2glue import BuiltinTemplateLoader
 from sphinx.transforms.i18n import Locale
 from sphinx.util.nodes import _clean_extracted_message
 
@@ -195,3 +197,22 @@ def remembered_highlighting(cache: Cache, setup: str) -> Iterator[None]:
     finally:
         PygmentsBridge.highlight_block = highlight_block  # type: ignore[method-assign]
         highlighting_logger.logger.removeFilter(note)
+
+
+def cache_theme_templates(builder: Builder, cache: BytecodeCache) -> None:
+    if isinstance(builder.templates, BuiltinTemplateLoader):
+        builder.templates.environment.bytecode_cache = cache
+
+
+def prefer_own_visitors(translator: nodes.NodeVisitor, *classes: type) -> None:
+    """Sphinx lends every HTML builder the site's visitors, which would hide those of `classes`."""
+    for name in (name for each in classes for name in vars(each)):
+        if name.startswith(("visit_", "depart_")):
+            vars(translator).pop(name, None)
+
+
+def allow_empty_epub_settings(app: Sphinx) -> None:
+    """Sphinx warns of an empty version or copyright, which our package simply leaves out."""
+    for listener in list(app.events.listeners["builder-inited"]):
+        if listener.handler is epub3.validate_config_values:
+            app.disconnect(listener.id)

@@ -8,31 +8,19 @@ from functools import cache, partial
 from pathlib import Path
 from urllib.parse import quote as quote_url
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 from sphinx.environment import BuildEnvironment
 
 from proofbook.base.faults import Fault
 from proofbook.base.files import digest
 from proofbook.formats.html.review.preview import changed_words, preview
+from proofbook.formats.shared.templating import render
 from proofbook.measuring.quoting import QuoteError, quote
 from proofbook.sphinxext.extraction import list_messages
 from proofbook.sphinxext.state import edition_of
 from proofbook.translations.folders import book_path
 from proofbook.translations.lookup import Words
 from proofbook.translations.message import Message
-
-_T = Environment(
-    loader=FileSystemLoader(Path(__file__).with_name("templates")),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
-
-
-def render(template: str, /, **context: object) -> str:
-    return _T.get_template(template).render(context)
 
 
 @dataclass(frozen=True)
