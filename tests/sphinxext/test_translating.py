@@ -179,3 +179,10 @@ def test_message_ids_are_those_of_stock_sphinx(tmp_path):
         ours = read_catalog(tmp_path / f"locale/zh_CN/LC_MESSAGES/{template.stem}.po")
         stock = read_catalog(template)
         assert {e.msgid for e in ours.entries} - {""} == {e.msgid for e in stock.entries} - {""}
+
+
+def test_english_that_is_left_keeps_its_options_and_the_word_count_is_the_sources(tmp_path):
+    page = "# A\n\nOne two three four.\n\nIt's --all ...\n\n{sub-ref}`wordcount-words`\n"
+    book = TestBook(tmp_path, {"source/index.md": page})
+    book.translate("index", {"One two three four.": "一二三四。"})
+    assert text_of(chinese(book)).endswith("一二三四。 It’s --all ... 8")

@@ -89,20 +89,22 @@ class FindUnextracted(SphinxTransform):
 
 
 class EnglishQuotes(SphinxSmartQuotes):
-    """Sphinx leaves the whole of a Chinese or Japanese page alone, its English too."""
+    """Sphinx leaves the whole of a Chinese or Japanese page alone, its English too.
+
+    Only quotes are curled: dashes and ellipses would spoil an --option or an address.
+    """
 
     def apply(self, **kwargs: Any) -> None:
         config, excluded = self.config, self.config.smartquotes_excludes
-        wanted = config.smartquotes and "en" not in excluded.get("languages", ())
+        wanted = config.smartquotes and "q" in config.smartquotes_action
+        wanted = wanted and "en" not in excluded.get("languages", ())
         if not wanted or self.is_available():
             return
         if not current_page(self.env).untranslated:
             return
-        # Not the dashes, which would spoil an --option that Sphinx prints whole here.
-        action = "".join(each for each in config.smartquotes_action if each not in "dDi")
         for english in self.document.findall(nodes.inline):
             if "untranslated" in english["classes"]:
                 texts = list(english.findall(nodes.Text))
-                curled = educate_tokens(self.get_tokens(texts), action, "en")
+                curled = educate_tokens(self.get_tokens(texts), "q", "en")
                 for text, new in zip(texts, curled, strict=True):
                     text.parent.replace(text, nodes.Text(new))

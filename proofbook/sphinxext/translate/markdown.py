@@ -26,6 +26,7 @@ from proofbook.sphinxext.translate.rst import mark_rst
 from proofbook.translations.inline.cjk import cjk_rules, reading_cjk
 from proofbook.translations.inline.markdown import dialect_of, keep_values_in_alt_text
 from proofbook.translations.message import Dialect, Message
+from proofbook.translations.rules import Verdict
 
 _SWAPPED_AFTER = {"paragraph_open", "th_open", "td_open"}
 _PARSERS, _DIALECT = "proofbook_parsers", "proofbook_dialect"
@@ -89,14 +90,25 @@ def _parse_inline(state: StateCore) -> None:
             source.parser, source.dialect = parser, dialect
             if translated and opening in _SWAPPED_AFTER and not fields:
                 message = Message(message_id(text), path, 0, "markdown", dialect=dialect)
-                if (translation := find(env, message).text) is not None:
+                if (found := find(env, message)).text is not None:
                     source.swapped = True
-                    text = text if translation == message.text else translation
+                    text = text if found.text == message.text else found.text
+                    _count_source_words(state, found.verdict)
             with reading_cjk(parser, translated):
                 token.children = parser.inline.parse(text, parser, state.env, [])
             for image in (child for child in token.children if child.type == "image"):
                 keep_values_in_alt_text(image)
         opening = token.type
+
+
+def _count_source_words(state: StateCore, verdict: Verdict) -> None:
+    """MyST's reading time counts spaces, so it must go by the source and not by the Chinese."""
+    ours, theirs = (
+        sum(len(span.text.split()) for span in spans if span.kind == "text")
+        for spans in (verdict.source, verdict.spans)
+    )
+    count = state.env.setdefault("wordcount", {})
+    count["words"] = count.get("words", 0) + ours - theirs
 
 
 def current_dialect(parser: MarkdownIt, state: Any = None) -> Dialect:
