@@ -185,4 +185,4 @@ def test_english_that_is_left_keeps_its_options_and_the_word_count_is_the_source
     page = "# A\n\nOne two three four.\n\nIt's --all ...\n\n{sub-ref}`wordcount-words`\n"
     book = TestBook(tmp_path, {"source/index.md": page})
     book.translate("index", {"One two three four.": "一二三四。"})
-    assert text_of(chinese(book)).endswith("一二三四。 It’s --all ... 8")
+    assert text_of(chinese(book)).endswith("一二三四。 It’s --all ... 6")

@@ -15,6 +15,7 @@ from docutils import nodes
 from markdown_it import MarkdownIt, rules_core
 from markdown_it.rules_core import StateCore
 from markdown_it.tree import SyntaxTreeNode
+from mdit_py_plugins.wordcount import basic_count
 from sphinx.environment import BuildEnvironment
 
 from proofbook.base.faults import Fault
@@ -104,7 +105,7 @@ def _parse_inline(state: StateCore) -> None:
 def _count_source_words(state: StateCore, verdict: Verdict) -> None:
     """MyST's reading time counts spaces, so it must go by the source and not by the Chinese."""
     ours, theirs = (
-        sum(len(span.text.split()) for span in spans if span.kind == "text")
+        sum(basic_count(span.text) for span in spans if span.kind == "text")
         for spans in (verdict.source, verdict.spans)
     )
     count = state.env.setdefault("wordcount", {})
