@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 from bs4 import BeautifulSoup
+from forking import can_fork, run_forked
 
 ROOT = Path(__file__).resolve().parent.parent
 CONF = 'project = "Test Book"\nextensions = ["proofbook"]\n'
@@ -58,10 +59,13 @@ class TestBook:
 
     def run(self, *arguments, ok=True, env=None, module="proofbook"):
         """Returns all that was printed, having checked the exit status."""
-        process = self.start(module, *arguments, env=env)
-        said = process.communicate()[0]
+        if can_fork(environment := {**os.environ, **(env or {})}):
+            status, said = run_forked(module, [*map(str, arguments)], self.root, environment)
+        else:
+            process = self.start(module, *arguments, env=env)
+            said, status = process.communicate()[0], process.returncode
         assert "Traceback" not in said, said
-        assert (process.returncode == 0) == ok, said
+        assert (status == 0) == ok, said
         return said
 
     def html(self, *arguments, **options):

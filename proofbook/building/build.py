@@ -3,19 +3,17 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Sequence
+from collections import deque
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import groupby
 
 from proofbook.base.faults import BookError, Fault, errors
 from proofbook.book import Book
-from proofbook.building.inputs import Inputs
-from proofbook.building.jobs import Job, Report
-from proofbook.building.stamps import Edition, Stamp, orphans, remove_orphans
+from proofbook.building.stamps import Edition, Inputs, Stamp, orphans, remove_orphans
 from proofbook.formats.html.site import finish_site
-
-Progress = Callable[[str], None]
+from proofbook.measuring import Progress
 
 
 @dataclass
@@ -28,7 +26,7 @@ class Result:
 
 def build_editions(
     book: Book,
-    targets: Sequence[Edition],
+    editions: Sequence[Edition],
     progress: Progress,
     *,
     keep_going: bool = False,
@@ -37,7 +35,7 @@ def build_editions(
     result = Result(faults=book.proofs.ensure(progress, install))
     if errors(result.faults):
         raise BookError(*result.faults)
-    if not _sort_out(book, targets, Inputs(book), result) and not orphans(book):
+    if not _stale(editions, Inputs(book), result) and not orphans(book):
         finish_site(book)
         return result
     from filelock import FileLock
@@ -48,105 +46,57 @@ def build_editions(
         book.proofs.refresh()
         remove_orphans(book)
         inputs = Inputs(book)
-        stale = _sort_out(book, targets, inputs, result)
-        _Schedule(progress, result).run(_jobs(_typesettable(stale, result), inputs, keep_going))
+        if due := [each for each in _stale(editions, inputs, result) if _has_tools(each, result)]:
+            _build(due, inputs, keep_going, progress, result)
         finish_site(book)
     return result
 
 
-def _sort_out(
-    book: Book, targets: Sequence[Edition], inputs: Inputs, result: Result
-) -> list[Edition]:
-    digests = {language: inputs.of(language) for language in {each.language for each in targets}}
-    result.current = [each for each in targets if each.is_current(digests[each.language])]
-    return [each for each in targets if each not in result.current]
+def _stale(editions: Sequence[Edition], inputs: Inputs, result: Result) -> list[Edition]:
+    digests = {language: inputs.of(language) for language in {each.language for each in editions}}
+    result.current = [each for each in editions if each.is_current(digests[each.language])]
+    return [each for each in editions if each not in result.current]
 
 
-def _typesettable(targets: list[Edition], result: Result) -> list[Edition]:
+def _has_tools(edition: Edition, result: Result) -> bool:
     """A machine with no TeX still gets its other formats."""
-    printed = [each for each in targets if each.format == "pdf"]
-    if not printed:
-        return targets
-    from proofbook.formats.pdf.typeset import missing_tools
-
-    for target in printed:
-        if advice := missing_tools(target.language):
-            result.faults.append(Fault(target.output.parent, 0, advice))
-            result.failed.append(target)
-    return [each for each in targets if each not in result.failed]
+    missing_tools = edition.format.missing_tools
+    if advice := missing_tools(edition.language) if missing_tools else None:
+        result.faults.append(Fault(edition.output.parent, 0, advice))
+        result.failed.append(edition)
+    return not advice
 
 
-def _jobs(targets: list[Edition], inputs: Inputs, keep_going: bool) -> list[Job]:
-    return [
-        Job(tuple(group), inputs.of(language), inputs.layout, inputs.setup, keep_going)
-        for language, group in groupby(targets, lambda target: target.language)
-    ]
+def _build(
+    editions: list[Edition], inputs: Inputs, keep_going: bool, progress: Progress, result: Result
+) -> None:
+    start = time.monotonic()
+    from proofbook.building.workers import Task, run_tasks
+    from proofbook.building.writing import preload, typeset_edition, write_edition
 
-
-class _Schedule:
-    def __init__(self, progress: Progress, result: Result) -> None:
-        from proofbook.building.workers import Workers
-
-        self._progress, self._result = progress, result
-        self._workers = Workers()
-        self._start = time.monotonic()
-
-    def run(self, jobs: list[Job]) -> None:
-        if not jobs:
-            return
-        from proofbook.building.language import write_formats
-        from proofbook.building.preload import preload
-        from proofbook.building.workers import Task
-
-        if len(jobs) > 1:
-            preload()
-        for job in jobs:
-            unreported = {target.format: target for target in job.targets}
-            name = f"{job.targets[0].language.folder}: {', '.join(unreported)}"
-            started = partial(self._progress, f"building {name}")
-            heard, ended = partial(self._written, unreported), partial(self._ended, unreported)
-            self._workers.waiting.append(Task(write_formats, job, started, heard, ended))
-        self._workers.run()
-
-    def _written(self, unreported: dict[str, Edition], report: Report) -> None:
-        from proofbook.building.workers import Task
-
-        target = unreported.pop(report.format)
-        if report.stamp and target.format == "pdf":
-            self._result.faults += report.faults
-            waiting = {"pdf": target}
-            started = partial(self._progress, f"typesetting {target.language.folder}")
-            heard, ended = partial(self._typeset, waiting), partial(self._ended, waiting)
-            self._workers.waiting.append(Task(_typeset, (target, report), started, heard, ended))
+    def written(edition: Edition, stamp: Stamp | None, faults: list[Fault]) -> None:
+        if stamp and edition.format.typeset:
+            result.faults += faults
+            started = partial(progress, f"typesetting {edition.language.folder}")
+            tasks.append(Task([edition], partial(typeset_edition, stamp), finished, started))
         else:
-            self._done(target, report)
+            finished(edition, stamp, faults)
 
-    def _typeset(self, unreported: dict[str, Edition], report: Report) -> None:
-        self._done(unreported.pop(report.format), report)
+    def finished(edition: Edition, stamp: Stamp | None, faults: list[Fault]) -> None:
+        result.faults += faults
+        (result.built if stamp else result.failed).append(edition)
+        if stamp:
+            edition.mark(stamp)
+            progress(f"finished {edition} after {time.monotonic() - start:.1f} s")
 
-    def _done(self, target: Edition, report: Report) -> None:
-        self._result.faults += report.faults
-        if report.stamp is None:
-            self._result.failed.append(target)
-            return
-        target.mark(report.stamp)
-        self._result.built.append(target)
-        self._progress(f"finished {target} after {time.monotonic() - self._start:.1f} s")
-
-    def _ended(self, unreported: dict[str, Edition], status: int) -> None:
-        for target in unreported.values():
-            fault = Fault(target.output, 0, f"the process that built it ended with status {status}")
-            self._done(target, Report(target.format, [fault]))
-
-
-def _typeset(argument: tuple[Edition, Report], tell: Callable[[Report], None]) -> None:
-    from proofbook.formats.pdf.typeset import typeset
-
-    target, written = argument
-    try:
-        with target.book.proofs.beside_timed_proofs():
-            faults = typeset(target.book, target.language, target.workshop / "latex", target.output)
-    except OSError as error:
-        faults = [Fault(target.output, 0, error.strerror or str(error))]
-    stamp: Stamp | None = None if errors(faults) else written.stamp
-    tell(Report(target.format, faults, stamp))
+    tasks = deque[Task]()
+    for language, group in groupby(editions, lambda edition: edition.language):
+        # TeX can then work while the other formats are written.
+        ordered = sorted(group, key=lambda edition: not edition.format.typeset)
+        names = ", ".join(edition.format.name for edition in ordered)
+        work = partial(write_edition, inputs.of(language), inputs.layout, inputs.setup, keep_going)
+        started = partial(progress, f"building {language.folder}: {names}")
+        tasks.append(Task(ordered, work, written, started))
+    if len(tasks) > 1:
+        preload()
+    run_tasks(tasks)

@@ -9,30 +9,25 @@ from sphinx import addnodes
 from sphinx.environment import BuildEnvironment
 from sphinx.util.tags import Tags
 
+from proofbook.formats import FORMATS
 from proofbook.sphinxext.compat import builder_of
 from proofbook.sphinxext.directives.nodes import measured, proof
 from proofbook.sphinxext.pages import Page, pages_of, use_at
 
-_TAGS = {
-    "html": ("html", "format_html", "builder_html"),
-    "pdf": ("latex", "format_latex", "builder_latex"),
-    "epub": ("html", "epub", "format_html", "builder_epub"),
-}
-
 
 def left_out(env: BuildEnvironment) -> dict[str, dict[str, list[str]]]:
-    found: dict[str, dict[str, list[str]]] = {format: {} for format in _TAGS}
+    found: dict[str, dict[str, list[str]]] = {name: {} for name in FORMATS}
     listed = env.collect_relations()
     for docname, page in pages_of(env).items():
         if not page.quotes and not page.proofs:
             continue
         parts = list(env.get_doctree(docname).findall(_is_conditional))
-        for format, names in _TAGS.items():
-            tags = Tags([*builder_of(env).tags, *names])
+        for name, format in FORMATS.items():
+            tags = Tags([*builder_of(env).tags, *format.tags])
             hidden = {id(node): node for part in parts for node in _hidden(part, tags)}
-            found[format][docname] = [t for node in hidden.values() for t in _targets(node, page)]
-        if docname not in listed:
-            found["pdf"][docname] = [use.target for use in page.quotes + page.proofs]
+            found[name][docname] = [e for node in hidden.values() for e in _expressions(node, page)]
+            if format.is_printed and docname not in listed:
+                found[name][docname] = [use.target for use in page.quotes + page.proofs]
     return found
 
 
@@ -50,7 +45,7 @@ def _hidden(part: nodes.Node, tags: Tags) -> Iterator[nodes.Element]:
         yield from part.findall(nodes.Element)
 
 
-def _targets(node: nodes.Element, page: Page) -> list[str]:
+def _expressions(node: nodes.Element, page: Page) -> list[str]:
     if isinstance(node, measured):
         return [node["target"]]
     if isinstance(node, proof):

@@ -6,25 +6,29 @@ import contextlib
 import io
 import re
 import shutil
+import sysconfig
 import traceback
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
+from docutils import nodes
+from docutils.parsers.rst import Directive
+from docutils.utils import get_source_line
 from filelock import FileLock
 from sphinx.application import Sphinx
 from sphinx.errors import SphinxError
 from sphinx.util.docutils import docutils_namespace, patch_docutils
 
 from proofbook.base.faults import BookError, Fault
-from proofbook.base.files import write_atomically
 from proofbook.book import Book
-from proofbook.building.inputs import Inputs
 from proofbook.building.omissions import left_out
 from proofbook.sphinxext.extraction import MessageLister, list_messages
 from proofbook.sphinxext.pages import pages_of
 from proofbook.sphinxext.state import EDITIONS, Stop, edition_of
 from proofbook.translations.message import Extraction
 
+_INSTALLED = [str(Path(__file__).parent.parent), *map(sysconfig.get_path, ("stdlib", "purelib"))]
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _WARNING = re.compile(
     r"^(?:(?P<path>.+?):(?:(?P<line>\d*):)? )?(?:WARNING|ERROR|CRITICAL|SEVERE): ", re.MULTILINE
@@ -52,25 +56,53 @@ def sphinx_app(
     except BookError:
         raise
     except Exception as error:
-        raise BookError(_failure(book, error)) from None
+        raise BookError(_failure(book, app, error)) from None
     finally:
         if app and app.config in EDITIONS:
             edition_of(app.config).machine.close()
         warnings += _parse_warnings(book, stream.getvalue())
 
 
-def _failure(book: Book, error: Exception) -> Fault:
-    cause = getattr(error, "orig_exc", None) or error
-    if isinstance(cause, OSError) and cause.strerror:
+def _failure(book: Book, app: Sphinx | None, error: BaseException) -> Fault:
+    """At the author's own code if that ran, or else at the page in hand, or else at conf.py."""
+    cause, frames = error, list(traceback.walk_tb(error.__traceback__))
+    while isinstance(cause, SphinxError) and cause.__cause__:
+        cause = cause.__cause__
+        frames += traceback.walk_tb(cause.__traceback__)
+    if isinstance(cause, OSError) and cause.strerror and not _is_installed(cause.filename):
         return Fault(Path(cause.filename or book.build), 0, cause.strerror)
-    frames = traceback.extract_tb(cause.__traceback__)
-    authors = [
-        f for f in frames if Path(f.filename) in {book.conf_dir / "conf.py", *book.conf_imports}
-    ]
-    if isinstance(error, SphinxError) and not authors:
-        return Fault(book.conf_dir / "conf.py", 0, str(error))
-    frame = (authors or frames)[-1]
-    return Fault(Path(frame.filename), frame.lineno or 0, f"{type(cause).__name__}: {cause}")
+    message = f"{type(cause).__name__}: {cause}"
+    for frame, line in reversed(frames):
+        path = Path(frame.f_code.co_filename)
+        is_in_book = book.root in path.parents or book.conf_dir in path.parents
+        if path in book.conf_imports or (is_in_book and not _is_installed(path)):
+            return Fault(path, line, message)
+    if module := frames[-1][0].f_globals.get("__name__"):
+        message += f" (in {module})"
+    for frame, _line in reversed(frames):
+        for source, at in _places(app, frame.f_locals):
+            if source and Path(source).is_file() and not _is_installed(source):
+                return Fault(Path(source), at or 0, message)
+    message = str(error) if isinstance(error, SphinxError) else message
+    return Fault(book.conf_dir / "conf.py", 0, message)
+
+
+def _is_installed(file: object) -> bool:
+    """A book's folder may hold its venv, or proofbook itself."""
+    path = Path(str(file))
+    return "site-packages" in path.parts or any(path.is_relative_to(each) for each in _INSTALLED)
+
+
+def _places(app: Sphinx | None, names: dict[str, Any]) -> Iterator[tuple[Any, int | None]]:
+    """The files and lines that a frame's variables point to, the most exact first."""
+    owner = names.get("self")
+    if isinstance(owner, Directive):
+        yield owner.state_machine.get_source_and_line(owner.lineno)
+    values = [names.get("node"), *reversed(names.values()), getattr(owner, "document", None)]
+    yield from (get_source_line(each) for each in values if isinstance(each, nodes.Node))
+    yield from ((each.get("source"), 0) for each in values if isinstance(each, nodes.document))
+    if app and isinstance(names.get("docname"), str):
+        yield app.env.doc2path(names["docname"]), 0
 
 
 def _parse_warnings(book: Book, log: str) -> Iterator[Fault]:
@@ -80,15 +112,6 @@ def _parse_warnings(book: Book, log: str) -> Iterator[Fault]:
         path = Path(found["path"] or book.conf_dir / "conf.py")
         message = log[found.end() : end].strip().removesuffix(" [proofbook]")
         yield Fault(path, int(found["line"] or 0), message, warning=True)
-
-
-def fresh_doctrees(folder: Path, setup: str) -> Path:
-    """Sphinx does not notice a change to an extension's code, so such a change empties them."""
-    marker = folder / "setup"
-    if not marker.is_file() or marker.read_bytes() != setup.encode():
-        shutil.rmtree(folder, ignore_errors=True)
-        write_atomically(marker, setup)
-    return folder
 
 
 def dependencies_of(app: Sphinx) -> dict[str, str]:
@@ -101,7 +124,7 @@ def dependencies_of(app: Sphinx) -> dict[str, str]:
     return {path: known for path, known in files.items() if not path.startswith(inside)}
 
 
-def read_english(book: Book, inputs: Inputs) -> tuple[Extraction, dict[str, str]]:
+def read_english(book: Book) -> tuple[Extraction, dict[str, str]]:
     folder, warnings = book.workshop / "messages", list[Fault]()
     folder.mkdir(parents=True, exist_ok=True)
     with FileLock(folder / "lock"):

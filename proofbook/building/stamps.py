@@ -1,48 +1,113 @@
-"""What each finished edition was made from, and what it looked like when it was finished."""
+"""Which editions are out of date: digests of their inputs, held against each one's stamp."""
 
 from __future__ import annotations
 
 import json
 import os
 import shutil
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field
+from functools import cached_property
 from pathlib import Path
 
-from proofbook.base.files import digest, write_atomically
+from proofbook.base.cache import tool_digest
+from proofbook.base.files import digest, file_digest, files_below, write_atomically
 from proofbook.base.languages import Language
-from proofbook.book import FORMATS, Book
-from proofbook.building.inputs import dependencies_hold
+from proofbook.book import Book
+from proofbook.formats import FORMATS, Format
+
+_PAGES = {".md", ".rst"}
+_ENVIRONMENT = ("SOURCE_DATE_EPOCH", "PROOFBOOK_PYTHON")
+
+
+def dependencies_hold(dependencies: Mapping[str, str]) -> bool:
+    return all(file_digest(path) == known for path, known in dependencies.items())
+
+
+class Inputs:
+    """Take each digest before building, so that an edit made meanwhile is seen next time."""
+
+    def __init__(self, book: Book) -> None:
+        self._book = book
+
+    @cached_property
+    def _source_files(self) -> list[Path]:
+        book = self._book
+        beside_conf = [book.conf_dir / name for name in ("_static", "_templates")]
+        folders = [book.source, *beside_conf] if book.source != book.conf_dir else [book.source]
+        return list(files_below(folders, [book.build, book.proofs_dir, *book.locale_dirs]))
+
+    @cached_property
+    def setup(self) -> str:
+        """What can change any page, though no page names it: settings, code, templates, styles."""
+        book, drawings = self._book, self._book.source / "drawings"
+        files = [book.conf_dir / "conf.py", book.conf_dir / "docutils.conf", *book.conf_imports]
+        files += [p for p in self._source_files if p.suffix not in _PAGES and p.parent != drawings]
+        environment = repr([os.environ.get(name) for name in _ENVIRONMENT])
+        return digest(tool_digest(), environment, book.settings_digest, _digest_of(files))
+
+    @cached_property
+    def layout(self) -> str:
+        """Which pages and languages there are."""
+        languages = [language.folder for language in self._book.languages]
+        return digest(self.setup, *map(str, self._source_files), *languages)
+
+    @cached_property
+    def sources(self) -> str:
+        """All that the English messages come from."""
+        return digest(self.setup, _digest_of([*self._source_files, *self._book.proofs.modules]))
+
+    @cached_property
+    def _records(self) -> str:
+        proofs = self._book.proofs
+        fresh = [name for name in proofs.names() if proofs.record(name)]
+        return _digest_of(map(proofs.record_path, fresh))
+
+    def of(self, language: Language) -> str:
+        folders = [folder / language.folder for folder in self._book.locale_dirs]
+        return digest(self.layout, self.sources, self._records, _digest_of(files_below(folders)))
+
+
+def _digest_of(paths: Iterable[Path]) -> str:
+    return digest(*(f"{path}:{file_digest(path)}" for path in paths))
 
 
 @dataclass
 class Stamp:
+    """It is not in the cache, as it must name an orphan after proofbook itself has changed."""
+
     inputs: str = ""
     layout: str = ""
+    dependencies: dict[str, str] = field(default_factory=dict)
     name: str = ""  # of the output
     outputs: str = ""
-    dependencies: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class Edition:
     book: Book
     language: Language
-    format: str
+    format: Format
 
     def __str__(self) -> str:
-        return f"{self.language.folder} {self.format}"
+        return f"{self.language.folder} {self.format.name}"
 
     @property
     def output(self) -> Path:
-        return self.book.edition(self.language, self.format)
+        return self.format.output(self.book, self.language)
 
     @property
     def workshop(self) -> Path:
         return self.book.workshop / self.language.folder
 
     @property
+    def outdir(self) -> Path:
+        """Where Sphinx writes."""
+        return self.output if self.format.is_site else self.workshop / self.format.builder
+
+    @property
     def _stamp_path(self) -> Path:
-        return self.workshop / f"{self.format}.json"
+        return self.workshop / f"{self.format.name}.json"
 
     def stamp(self) -> Stamp:
         """Empty unless the output is still as the last build left it."""
@@ -60,7 +125,7 @@ class Edition:
 
 def orphans(book: Book) -> dict[Path, Path]:
     """Editions of a language that is gone or a title that has changed, by their stamps."""
-    wanted = {book.edition(language, kind) for language in book.languages for kind in FORMATS}
+    wanted = {kind.output(book, each) for each in book.languages for kind in FORMATS.values()}
     stamps = (path for kind in FORMATS for path in book.workshop.glob(f"*/{kind}.json"))
     built = {path: book.build / path.stem / name for path in stamps if (name := _read(path).name)}
     return {stamp: output for stamp, output in built.items() if output not in wanted}

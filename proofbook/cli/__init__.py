@@ -13,20 +13,20 @@ import click
 from proofbook import __version__
 from proofbook.base.faults import BookError, Fault
 
-# Each is the function of that name in the module of that name.
-COMMANDS = (
-    "build",
-    "audit",
-    "measure",
-    "verify",
-    "update",
-    "check",
-    "status",
-    "serve",
-    "draw",
-    "site",
-    "init",
-)
+#: Each command, and the module that has a function of its name.
+COMMANDS = {
+    "build": "build",
+    "audit": "audit",
+    "measure": "measure",
+    "verify": "measure",
+    "update": "update",
+    "check": "check",
+    "status": "status",
+    "serve": "serve",
+    "draw": "draw",
+    "site": "build",
+    "init": "init",
+}
 
 
 class _Commands(click.Group):
@@ -36,9 +36,8 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command = getattr(
-            importlib.import_module(f"proofbook.cli.{cmd_name}"), cmd_name
-        )
+        module = importlib.import_module(f"proofbook.cli.{COMMANDS[cmd_name]}")
+        command: click.Command = getattr(module, cmd_name)
         return command
 
 

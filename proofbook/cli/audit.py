@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterator
+from itertools import groupby
 from pathlib import Path
 
 import click
 
-from proofbook.auditing.audit import audit_editions
-from proofbook.auditing.compare import Verdict
+from proofbook.auditing.audit import Tally, audit_editions
 from proofbook.base.faults import Fault
-from proofbook.book import FORMATS, Book
+from proofbook.book import Book
 from proofbook.building.stamps import Edition
-from proofbook.cli.options import edition_languages, format_option, language_option
+from proofbook.cli.options import chosen_editions, format_option, language_option, table
 
 _MOST_SHOWN = 20  # faults of one edition; a stale one can have hundreds
 
@@ -24,43 +24,39 @@ _MOST_SHOWN = 20  # faults of one edition; a stale one can have hundreds
 def audit(codes: tuple[str, ...], formats: tuple[str, ...]) -> None:
     """Confirm that the finished files agree with the records."""
     book = Book.open(Path.cwd())
-    wanted = [each for each in FORMATS if each in (formats or FORMATS)]
-    languages = edition_languages(book, codes)
-    rows = [[Edition(book, language, each) for each in wanted] for language in languages]
-    targets = [target for row in rows for target in row]
-    built = [target for target in targets if target.output.exists()]
-    verdicts = audit_editions(book, built) if built else {}
-    click.echo("\n".join(_table(rows, verdicts)))
+    editions = chosen_editions(book, codes, formats)
+    built = [edition for edition in editions if edition.output.exists()]
+    tallies = audit_editions(book, built) if built else {}
+    click.echo("\n".join(_table(editions, tallies)))
 
-    problems = [line for target in built for line in _fault_lines(target, verdicts[target])]
-    for target in targets if codes or formats or not built else ():
-        if target not in verdicts:
-            command = f"proofbook build -l {target.language.folder} -f {target.format}"
-            problems.append(str(Fault(target.output, 0, f"not built; run `{command}`")))
+    problems = [line for edition in built for line in _fault_lines(edition, tallies[edition])]
+    for edition in editions if codes or formats or not built else ():
+        if edition not in tallies:
+            command = f"proofbook build -l {edition.language.folder} -f {edition.format.name}"
+            problems.append(str(Fault(edition.output, 0, f"not built; run `{command}`")))
     if problems:
         click.echo("\n".join(["", *problems]), err=True)
         sys.exit(1)
 
 
-def _table(rows: list[list[Edition]], verdicts: dict[Edition, Verdict]) -> Iterator[str]:
-    cells = [["", *(target.format for target in rows[0])]]
-    cells += [[row[0].language.folder, *(_cell(verdicts.get(t)) for t in row)] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    for line in cells:
-        yield "  ".join(map(str.ljust, line, widths)).rstrip()
-    if any(not verdict.faults for verdict in verdicts.values()):
+def _table(editions: list[Edition], tallies: dict[Edition, Tally]) -> Iterator[str]:
+    rows = [list(row) for _, row in groupby(editions, lambda edition: edition.language)]
+    cells = [["", *(edition.format.name for edition in rows[0])]]
+    cells += [[row[0].language.folder, *(_cell(tallies.get(e)) for e in row)] for row in rows]
+    yield from table(cells)
+    if any(not tally.faults for tally in tallies.values()):
         yield "In brackets: the values, outputs and internal links that were confirmed."
 
 
-def _cell(verdict: Verdict | None) -> str:
-    if verdict is None:
+def _cell(tally: Tally | None) -> str:
+    if tally is None:
         return "not built"
-    if count := len(verdict.faults):
+    if count := len(tally.faults):
         return f"{count} FAULT{'S' * (count > 1)}"
-    return f"ok ({verdict.values}, {verdict.outputs}, {verdict.links})"
+    return f"ok ({tally.values}, {tally.outputs}, {tally.links})"
 
 
-def _fault_lines(target: Edition, verdict: Verdict) -> Iterator[str]:
-    yield from map(str, verdict.faults[:_MOST_SHOWN])
-    if (rest := len(verdict.faults) - _MOST_SHOWN) > 0:
-        yield f"… and {rest} more in {target}"
+def _fault_lines(edition: Edition, tally: Tally) -> Iterator[str]:
+    yield from map(str, tally.faults[:_MOST_SHOWN])
+    if (rest := len(tally.faults) - _MOST_SHOWN) > 0:
+        yield f"… and {rest} more in {edition}"

@@ -1,4 +1,4 @@
-"""`proofbook build`: run the proofs that have no fresh record, then build the editions."""
+"""`proofbook build`, and `site`, which is its last step alone."""
 
 from __future__ import annotations
 
@@ -7,11 +7,13 @@ from pathlib import Path
 
 import click
 
-from proofbook.base.faults import errors, shown_path
-from proofbook.book import FORMATS, Book
+from proofbook.base.faults import BookError, Fault, errors, shown_path
+from proofbook.book import Book
 from proofbook.building.build import Result, build_editions
 from proofbook.building.stamps import Edition
-from proofbook.cli.options import edition_languages, format_option, install_option, language_option
+from proofbook.cli.options import chosen_editions, format_option, install_option, language_option
+from proofbook.formats import FORMATS
+from proofbook.formats.html.site import finish_site
 
 
 @click.command()
@@ -24,24 +26,35 @@ def build(
 ) -> None:
     """Run the proofs that have no fresh record, then build the editions."""
     book = Book.open(Path.cwd())
-    # The PDF comes first, as TeX can then work while the other formats are written.
-    wanted = [each for each in ("pdf", "html", "epub") if each in (formats or FORMATS)]
-    languages = edition_languages(book, codes)
-    targets = [Edition(book, language, each) for language in languages for each in wanted]
-    result = build_editions(book, targets, click.echo, keep_going=keep_going, install=install)
+    editions = chosen_editions(book, codes, formats)
+    result = build_editions(book, editions, click.echo, keep_going=keep_going, install=install)
     if not codes:
         result.faults += book.language_faults()
     for fault in sorted(set(result.faults)):
         click.echo(str(fault), err=True)
-    _say_where(book, targets, result)
+    _say_where(editions, result)
     if result.failed or errors(result.faults):
         sys.exit(1)
 
 
-def _say_where(book: Book, targets: list[Edition], result: Result) -> None:
-    width = max(len(str(target)) for target in targets)
-    for target in sorted(targets, key=lambda target: FORMATS.index(target.format)):
-        path = target.output / "index.html" if target.format == "html" else target.output
-        place = shown_path(path if path.exists() else target.output)
-        note = " (up to date)" if target in result.current else ""
-        click.echo(f"{target!s:{width}}  {'FAILED' if target in result.failed else place}{note}")
+def _say_where(editions: list[Edition], result: Result) -> None:
+    width = max(len(str(edition)) for edition in editions)
+    for edition in sorted(editions, key=lambda edition: [*FORMATS].index(edition.format.name)):
+        path = edition.output / "index.html" if edition.format.is_site else edition.output
+        place = shown_path(path if path.exists() else edition.output)
+        note = " (up to date)" if edition in result.current else ""
+        click.echo(f"{edition!s:{width}}  {'FAILED' if edition in result.failed else place}{note}")
+
+
+@click.command()
+def site() -> None:
+    """Write the site's first page and downloads for the editions that are in build/.
+
+    `build` does this too. It is for editions that were built on other machines.
+    """
+    book = Book.open(Path.cwd())
+    finish_site(book)
+    first_page = book.build / "html" / "index.html"
+    if not first_page.exists():
+        raise BookError(Fault(first_page.parent, 0, "no language's site is here"))
+    click.echo(shown_path(first_page))

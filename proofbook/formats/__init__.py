@@ -1,12 +1,21 @@
-"""The formats, one record each. Importing this costs no Sphinx."""
+"""The formats, one record each. What is dear to import is imported when it is called."""
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from proofbook.base.faults import Fault
+from proofbook.base.files import keep_only, write_atomically
 from proofbook.base.languages import Language
 from proofbook.book import Book
+
+if TYPE_CHECKING:
+    from sphinx.application import Sphinx
+
+    from proofbook.formats.shared.readback import Readback
 
 
 @dataclass(frozen=True)
@@ -16,11 +25,58 @@ class Format:
     extension: str  # the Sphinx extension that shapes that builder
     tags: tuple[str, ...]  # what an `only` directive sees
     image_suffix: str  # of a drawing
+    read: Callable[[Path], Readback]
+    page_suffix: str = ""
     is_site: bool = False  # a folder of pages, where the others are one file
+    is_printed: bool = False  # the toctree's pages run together, and glyphs stand for their text
+    #: Given Sphinx, once it has written, and the output's path.
+    finish: Callable[[Sphinx, Path], None] | None = None
+    #: From Sphinx's folder to the output. It is slow, so it starts first and has its own process.
+    typeset: Callable[[Book, Language, Path, Path], list[Fault]] | None = None
+    missing_tools: Callable[[Language], str | None] | None = None
 
     def output(self, book: Book, language: Language) -> Path:
         name = language.folder if self.is_site else f"{book.slug}-{language.folder}.{self.name}"
         return book.build / self.name / name
+
+
+def _prune_site(app: Sphinx, output: Path) -> None:
+    for folder, files in (("_images", app.env.images), ("_downloads", app.env.dlfiles)):
+        keep_only(output / folder, {output / folder / name for _pages, name in files.values()})
+
+
+def _copy_epub(app: Sphinx, output: Path) -> None:
+    write_atomically(output, next(app.outdir.glob("*.epub")).read_bytes())
+
+
+def _typeset(book: Book, language: Language, latex_folder: Path, output: Path) -> list[Fault]:
+    from proofbook.formats.pdf.typeset import typeset
+
+    return typeset(book, language, latex_folder, output)
+
+
+def _missing_tex(language: Language) -> str | None:
+    from proofbook.formats.pdf.typeset import missing_tools
+
+    return missing_tools(language)
+
+
+def _read_site(output: Path) -> Readback:
+    from proofbook.formats.html.readback import read_site
+
+    return read_site(output)
+
+
+def _read_pdf(output: Path) -> Readback:
+    from proofbook.formats.pdf.readback import read_pdf
+
+    return read_pdf(output)
+
+
+def _read_epub(output: Path) -> Readback:
+    from proofbook.formats.epub.readback import read_epub
+
+    return read_epub(output)
 
 
 HTML = Format(
@@ -29,7 +85,10 @@ HTML = Format(
     extension="proofbook.formats.html.extension",
     tags=("html", "format_html", "builder_html"),
     image_suffix=".svg",
+    read=_read_site,
+    page_suffix=".html",
     is_site=True,
+    finish=_prune_site,
 )
 PDF = Format(
     name="pdf",
@@ -37,6 +96,10 @@ PDF = Format(
     extension="proofbook.formats.pdf.extension",
     tags=("latex", "format_latex", "builder_latex"),
     image_suffix=".pdf",
+    read=_read_pdf,
+    is_printed=True,
+    typeset=_typeset,
+    missing_tools=_missing_tex,
 )
 EPUB = Format(
     name="epub",
@@ -44,6 +107,9 @@ EPUB = Format(
     extension="proofbook.formats.epub.extension",
     tags=("html", "epub", "format_html", "builder_epub"),
     image_suffix=".png",
+    read=_read_epub,
+    page_suffix=".xhtml",
+    finish=_copy_epub,
 )
 FORMATS = {each.name: each for each in (HTML, PDF, EPUB)}
 

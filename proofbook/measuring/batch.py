@@ -8,31 +8,28 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 from proofbook.base.faults import Fault, shown_path
 from proofbook.base.files import write_atomically
 from proofbook.measuring import machine
 from proofbook.measuring.fingerprint import InputError
+from proofbook.measuring.folder import ProofFolder
 from proofbook.measuring.interpreter import Interpreter, inspect_interpreter, install
-from proofbook.measuring.locks import Busy
-from proofbook.measuring.pins import Pin, canonical_pins, unmet_pins
+from proofbook.measuring.locks import Busy, Progress
+from proofbook.measuring.pins import Pin, unmet_pins
 from proofbook.measuring.processes import Supervisor
 from proofbook.measuring.record import dump_record
 from proofbook.measuring.run import Outcome, run_proof
 from proofbook.measuring.script import Proof
 from proofbook.measuring.stage import Stage
 
-if TYPE_CHECKING:
-    from proofbook.measuring.proofs import Proofs
-
 
 @dataclass
 class Batch:
     """Its caller holds the book's lock on running."""
 
-    proofs: Proofs
-    progress: Callable[[str], None]
+    proofs: ProofFolder
+    progress: Progress
     keep: bool  # whether a run that passes replaces the record
     install: bool = False
     ignore_pins: bool = False
@@ -129,7 +126,7 @@ class Batch:
         faults = self._pin_faults(proof, self.interpreter.packages_of(stage.imports))
         if faults and not faults[0].warning:
             return Outcome(proof, faults=faults)
-        outcome = run_proof(stage, self.interpreter, canonical_pins(proofs.pins), self._supervisor)
+        outcome = run_proof(stage, self.interpreter, proofs.pins_by_package, self._supervisor)
         if outcome.record:
             faults = self._pin_faults(proof, set(outcome.record.depends.packages))
             if faults and not faults[0].warning:

@@ -14,6 +14,7 @@ from pathlib import Path
 
 from proofbook.base.files import digest
 
+Progress = Callable[[str], None]
 _BUILDING = "PROOFBOOK_BUILDING"
 
 
@@ -28,10 +29,10 @@ class Locks:
     def __init__(self, folder: Path) -> None:
         self._key = digest(os.path.normcase(os.path.realpath(folder)))
 
-    def running(self, progress: Callable[[str], None]) -> contextlib.AbstractContextManager[None]:
+    def running(self, progress: Progress) -> contextlib.AbstractContextManager[None]:
         return self._exclusive("run", progress, "waiting for another build's proofs")
 
-    def alone(self, progress: Callable[[str], None]) -> contextlib.AbstractContextManager[None]:
+    def alone(self, progress: Progress) -> contextlib.AbstractContextManager[None]:
         return self._exclusive("machine", progress, "waiting for other builds, to time proofs")
 
     @contextlib.contextmanager
@@ -49,7 +50,7 @@ class Locks:
                     os.environ[_BUILDING] = before
 
     @contextlib.contextmanager
-    def _exclusive(self, name: str, progress: Callable[[str], None], why: str) -> Iterator[None]:
+    def _exclusive(self, name: str, progress: Progress, why: str) -> Iterator[None]:
         with self._open(name) as file:
             if not _lock(file, shared=False, wait=False):
                 if os.environ.get(_BUILDING) == self._key:

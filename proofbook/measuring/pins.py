@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from proofbook.base.faults import BookError, Fault
+from proofbook.base.files import decode
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ def read_pins(path: Path, including: tuple[Path, ...] = ()) -> list[Pin]:
     # PowerShell saves `pip freeze > requirements.txt` as UTF-16.
     encoding = "utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
     pins, pending = [], ""
-    for number, line in enumerate(data.decode(encoding, "replace").splitlines(), 1):
+    for number, line in enumerate(decode(data, path, encoding).splitlines(), 1):
         pending += re.sub(r"(^|\s)#.*", "", line)
         if pending.endswith("\\"):
             pending = pending[:-1]

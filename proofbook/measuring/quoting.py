@@ -1,14 +1,12 @@
-"""From `name.key:spec` to the characters that every edition prints."""
+"""From an expression, `name.key:spec`, to the characters that every edition prints."""
 
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from proofbook.base.faults import near_miss
-
-if TYPE_CHECKING:
-    from proofbook.measuring import Proofs
+from proofbook.measuring.folder import ProofFolder
 
 #: The role as it stands in text that no parser reads, such as alt text.
 MEASURED_ROLE = re.compile(r"(?:\{measured\}|:measured:)`([^`]+)`")
@@ -18,15 +16,15 @@ class QuoteError(ValueError):
     """Why a value cannot be quoted."""
 
 
-def proof_name(target: str) -> str:
-    return re.split("[.:]", target.strip(), maxsplit=1)[0]
+def proof_name(expression: str) -> str:
+    return re.split("[.:]", expression.strip(), maxsplit=1)[0]
 
 
-def unknown_proof(proofs: Proofs, name: str) -> str:
+def unknown_proof(proofs: ProofFolder, name: str) -> str:
     return f"there is no proof named {name!r}{near_miss(name, proofs.names())}"
 
 
-def measured_values(proofs: Proofs, name: str) -> dict[str, Any]:
+def measured_values(proofs: ProofFolder, name: str) -> dict[str, Any]:
     """What a proof left in `measured`."""
     proof = proofs.get(name)
     if proof is None:
@@ -38,8 +36,8 @@ def measured_values(proofs: Proofs, name: str) -> dict[str, Any]:
     return dict(record.values)
 
 
-def quote(proofs: Proofs, target: str) -> str:
-    path, _, spec = target.strip().partition(":")
+def quote(proofs: ProofFolder, expression: str) -> str:
+    path, _, spec = expression.strip().partition(":")
     name, *keys = path.split(".")
     value = _follow(measured_values(proofs, name), keys, name)
     if isinstance(value, dict | list):

@@ -12,7 +12,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from proofbook.base.faults import Fault, near_miss
+from proofbook.base.faults import BookError, Fault, near_miss
+from proofbook.base.files import decode
 from proofbook.measuring.fingerprint import InputError, input_files
 
 DEFAULT_TIMEOUT = 300
@@ -55,12 +56,12 @@ def read_proof(name: str, path: Path, root: Path) -> Proof:
         proof.add_fault(0, "this is a link that leads outside the book")
         return proof
     try:
-        proof.source = decode(path.read_bytes())
+        proof.source = _source(path.read_bytes(), path)
         tree = _parse(proof.source)
     except OSError as error:
         proof.add_fault(0, error.strerror or str(error))
-    except UnicodeDecodeError as error:
-        proof.add_fault(error.object.count(b"\n", 0, error.start) + 1, "save this file as UTF-8")
+    except BookError as error:
+        proof.add_fault(error.faults[0].line, error.faults[0].message)
     except SyntaxError as error:
         proof.add_fault(error.lineno or 1, f"syntax error: {error.msg}")
     except ValueError as error:
@@ -71,19 +72,19 @@ def read_proof(name: str, path: Path, root: Path) -> Proof:
     return proof
 
 
-def decode(data: bytes) -> str:
+def _source(data: bytes, path: Path) -> str:
     """A script's text as Python reads it, whatever its BOM, coding line and line ends."""
     import tokenize
 
     encoding, _ = tokenize.detect_encoding(io.BytesIO(data).readline)
-    return data.decode(encoding).replace("\r\n", "\n").replace("\r", "\n")
+    return decode(data, path, encoding).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def mentioned_modules(data: bytes) -> set[str]:
     """The modules that this code may load, in a worker or a child process too."""
     try:
-        tree = _parse(decode(data))
-    except (SyntaxError, ValueError):
+        tree = _parse(_source(data, Path()))
+    except (BookError, SyntaxError, ValueError):
         return set()  # the run reports it, if the file is ever imported
     found: set[str] = set()
     docstrings = {node.value for node in ast.walk(tree) if isinstance(node, ast.Expr)}

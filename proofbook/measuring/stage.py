@@ -1,13 +1,16 @@
-"""The copy of a script, its helpers and its inputs in which a run takes place."""
+"""A script with its helpers and inputs: copied for a run, or zipped for a reader."""
 
 from __future__ import annotations
 
+import io
+import os
 import shutil
 import sys
+import zipfile
 from collections.abc import Container, Iterable, Iterator
 from pathlib import Path
 
-from proofbook.measuring.fingerprint import input_files
+from proofbook.measuring.fingerprint import input_files, normalised
 from proofbook.measuring.script import Proof, mentioned_modules
 
 
@@ -35,11 +38,11 @@ class Stage:
     def copy_to(self, copy: Path) -> Path:
         """Lay the files out as they are in the book. Return the script's new path."""
         for path, data in self.contents.items():
-            target = copy / path.relative_to(self.root)
-            target.parent.mkdir(parents=True, exist_ok=True)
-            target.write_bytes(data)
+            copied = copy / path.relative_to(self.root)
+            copied.parent.mkdir(parents=True, exist_ok=True)
+            copied.write_bytes(data)
             if path in self.inputs:
-                shutil.copymode(path, target)
+                shutil.copymode(path, copied)
         return copy / self.proof.path.relative_to(self.root)
 
     def _follow(self, path: Path) -> None:
@@ -67,3 +70,27 @@ class Stage:
             if found := self._modules.intersection(files):
                 yield from found
                 return
+
+
+def bundle(name: str, files: list[Path]) -> bytes:
+    """One folder, in which the files lie to each other as in the book. Equal files, equal bytes."""
+    top = Path(os.path.commonpath([path.parent for path in files]))
+    members = {f"{name}/{path.relative_to(top).as_posix()}": path for path in files}
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for member, path in sorted(members.items()):
+            data = _as_in_any_checkout(path)
+            info = zipfile.ZipInfo(member, date_time=(1980, 1, 1, 0, 0, 0))
+            info.create_system = 3  # Unix, wherever it is built
+            info.external_attr = (0o100755 if data.startswith(b"#!") else 0o100644) << 16
+            archive.writestr(info, data, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()
+
+
+def _as_in_any_checkout(path: Path) -> bytes:
+    data = path.read_bytes()
+    try:
+        data.decode("utf-8")
+    except UnicodeDecodeError:
+        return data  # it may be binary, where no byte is a line end
+    return normalised(path.name, data)

@@ -135,5 +135,5 @@ def test_a_format_1_record_stays_fresh_for_ever():
 def test_deciding_on_freshness_imports_nothing_heavy(book):
     then = "print(*sys.modules)"
     loaded = book.builder(then, stdout=subprocess.PIPE, text=True).communicate()[0].split()
-    assert "proofbook.measuring.proofs" in loaded
+    assert "proofbook.measuring.folder" in loaded
     assert not {"sphinx", "psutil", "packaging", "subprocess", "tomllib"} & set(loaded)

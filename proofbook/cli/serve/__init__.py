@@ -1,5 +1,117 @@
-"""The live preview: a server for the built site, and a watcher that builds it again."""
+"""`proofbook serve`: a preview that is built again at every save."""
 
-from proofbook.cli.serve.command import serve
+from __future__ import annotations
 
-__all__ = ["serve"]
+import contextlib
+import multiprocessing
+import os
+import socket
+import time
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import click
+from watchfiles import DefaultFilter, watch
+
+from proofbook.base.faults import BookError, Fault
+from proofbook.book import Book
+from proofbook.building.build import Result, build_editions
+from proofbook.cli.options import chosen_editions, install_option, language_option
+from proofbook.cli.serve.server import HOST, News, serve_site
+from proofbook.formats import HTML
+
+_USUAL_PORT = 8000
+_TICK = 250  # milliseconds between looks at the files that lie in the book's root
+
+
+@click.command()
+@language_option
+@click.option("--port", type=click.IntRange(0, 65535), help="Default: 8000, or any that is free.")
+@install_option
+def serve(codes: tuple[str, ...], port: int | None, install: bool) -> None:
+    """Preview the book on 127.0.0.1, and build it again at every save."""
+    book = Book.open(Path.cwd())
+    site = chosen_editions(book, codes, [HTML.name])[0].output
+    context = multiprocessing.get_context("spawn")
+    theirs, server_pipe = context.Pipe(duplex=False)
+    with _listen(port) as listener:
+        address = f"http://{HOST}:{listener.getsockname()[1]}/{site.name}/"
+        server = context.Process(target=serve_site, args=(listener, site.parent, theirs))
+        server.daemon = True
+        server.start()
+    from proofbook.building.writing import preload  # late, as the server's process needs no Sphinx
+
+    preload()
+    news = News()
+    with contextlib.suppress(KeyboardInterrupt):
+        for _change in _changes(book):
+            server_pipe.send(replace(news, building=True))
+            result = _build(book.root, codes, install)
+            faults = [str(fault) for fault in sorted(set(result.faults))]
+            for line in faults if faults != news.faults or result.failed else ():
+                click.echo(line, err=True)
+            is_first = not news.version
+            version = str(time.time_ns()) if result.built or is_first else news.version
+            server_pipe.send(news := News(version, faults=faults))
+            if is_first:
+                click.echo(f"Serving {address} (Ctrl-C stops it)")
+
+
+def _listen(port: int | None) -> socket.socket:
+    try:
+        return socket.create_server((HOST, _USUAL_PORT if port is None else port))
+    except OSError:
+        if port is not None:
+            raise click.ClickException(f"port {port} is not free; choose another") from None
+        return socket.create_server((HOST, 0))
+
+
+def _build(root: Path, codes: tuple[str, ...], install: bool) -> Result:
+    try:
+        book = Book.open(root)
+        editions = chosen_editions(book, codes, [HTML.name])
+        return build_editions(book, editions, click.echo, install=install)
+    except BookError as error:
+        return Result(faults=list(error.faults))
+    except OSError as error:
+        return Result(faults=[Fault(Path(error.filename or root), 0, error.strerror or str(error))])
+
+
+def _changes(book: Book) -> Iterator[None]:
+    """Yields once as soon as it is watching, then after each change."""
+    while True:
+        folders, loose = _survey(book)
+        is_first = True
+        for changed in watch(
+            *folders or [book.conf_dir / "conf.py"],
+            watch_filter=DefaultFilter(ignore_paths=[book.build]),
+            step=10,
+            rust_timeout=_TICK,
+            yield_on_timeout=True,
+        ):
+            now = _survey(book)
+            if now[0] != folders:
+                break
+            if changed or is_first or now[1] != loose:
+                is_first, loose = False, now[1]
+                yield
+
+
+def _survey(book: Book) -> tuple[list[Path], list[tuple[str, int]]]:
+    """The folders to watch, and the files beside them.
+
+    Watching the root itself would take in the venv, with its tens of thousands of folders.
+    """
+    folders, loose = {book.source, book.proofs_dir, *book.locale_dirs} - {book.root}, []
+    for child in os.scandir(book.root):
+        try:
+            if child.name.startswith(".") or child.name in {book.build.name, "__pycache__"}:
+                continue
+            if child.is_file():
+                loose.append((child.name, child.stat().st_mtime_ns))
+            elif not Path(child, "pyvenv.cfg").exists():
+                folders.add(Path(child))
+        except OSError:  # an editor's temporary file, gone already
+            continue
+    return sorted(folder for folder in folders if folder.is_dir()), sorted(loose)

@@ -1,6 +1,6 @@
 // Reloads the page when the site has been built again, and shows the faults of a failed build.
 (() => {
-  const shown = document.currentScript.dataset.edition;
+  const shown = document.currentScript.dataset.version;
   const panel = document.createElement("pre");
   panel.id = "proofbook-faults";
   panel.setAttribute("role", "alert");
@@ -17,7 +17,7 @@
     events.onmessage = (event) => {
       const news = JSON.parse(event.data);
       if (news.building) return;
-      if (news.edition !== shown) return location.reload();
+      if (news.version !== shown) return location.reload();
       panel.textContent = news.faults.join("\n");
       if (news.faults.length) document.body.append(panel);
       else panel.remove();

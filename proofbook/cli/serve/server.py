@@ -4,37 +4,37 @@ from __future__ import annotations
 
 import contextlib
 import json
-import mimetypes
+import os
 import signal
 import socket
 import threading
 from dataclasses import asdict, dataclass, field
+from functools import partial
 from http import HTTPStatus
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote, urlsplit
 
 HOST = "127.0.0.1"
 _EVENTS, _SCRIPT = "/_proofbook/events", "/_proofbook/reload.js"
 _PATIENCE = 3  # seconds that a request waits for a build, so as not to see half of one
-_NOT_BUILT = b"<!doctype html><meta charset=utf-8><title>Not found</title><p>No such page.</p>"
+_NOT_BUILT = "<!doctype html><meta charset=utf-8><title>Not found</title><p>No such page.</p>"
 
 
 @dataclass
 class News:
-    edition: str = ""  # changes whenever the site does
+    version: str = ""  # changes whenever the site does
     building: bool = False
     faults: list[str] = field(default_factory=list)
 
 
 class _Server(ThreadingHTTPServer):
     def __init__(self, listener: socket.socket, site: Path) -> None:
-        super().__init__(listener.getsockname(), _Handler, bind_and_activate=False)
+        handler = partial(_Handler, directory=os.fspath(site))
+        super().__init__(listener.getsockname(), handler, bind_and_activate=False)
         self.socket.close()
-        self.socket, self.site = listener, site
-        self.news, self.changed = News(), threading.Condition()
+        self.socket, self.news, self.changed = listener, News(), threading.Condition()
 
 
 def serve_site(listener: socket.socket, site: Path, news: Connection) -> None:
@@ -50,62 +50,56 @@ def serve_site(listener: socket.socket, site: Path, news: Connection) -> None:
                 server.changed.notify_all()
 
 
-class _Handler(BaseHTTPRequestHandler):
+class _Handler(SimpleHTTPRequestHandler):
     server: _Server
 
-    def do_GET(self) -> None:
-        path = unquote(urlsplit(self.path).path)
+    def handle(self) -> None:
+        with contextlib.suppress(ConnectionError):
+            super().handle()
+
+    def send_head(self) -> Any:
         # Another site can point its own name at 127.0.0.1, and then read what is served here.
         if self.headers.get("Host", HOST).partition(":")[0] not in {HOST, "localhost"}:
-            self.send_error(HTTPStatus.FORBIDDEN)
-            return
-        with contextlib.suppress(ConnectionError):
-            if path == _EVENTS:
-                self._stream_news()
-            elif path == _SCRIPT:
-                script = Path(__file__).with_name("reload.js").read_bytes()
-                self._send(HTTPStatus.OK, "text/javascript", script)
-            else:
-                self._send_file(path)
-
-    def _send_file(self, path: str) -> None:
+            return self.send_error(HTTPStatus.FORBIDDEN)
+        if self.path == _EVENTS:
+            return self._stream_news()
         with self.server.changed:
             self.server.changed.wait_for(lambda: not self.server.news.building, _PATIENCE)
-            edition = self.server.news.edition
-        script = f'<script src="{_SCRIPT}" data-edition="{edition}"></script>'.encode()
-        try:
-            site = self.server.site.resolve()
-            file = (site / path.lstrip("/")).resolve()
-            if file.is_relative_to(site) and file.is_dir():
-                if not path.endswith("/"):
-                    self._redirect(f"./{urlsplit(self.path).path.rpartition('/')[2]}/")
-                    return
-                file = (file / "index.html").resolve()
-            if not file.is_relative_to(site):
-                raise FileNotFoundError(path)
-            content = file.read_bytes()
-        except (OSError, ValueError):
-            self._send(HTTPStatus.NOT_FOUND, "text/html", _NOT_BUILT + script)
-            return
-        kind = mimetypes.guess_type(file)[0] or "application/octet-stream"
-        self._send(HTTPStatus.OK, kind, content + script if kind == "text/html" else content)
+            version = self.server.news.version
+        self._script = f'<script src="{_SCRIPT}" data-version="{version}"></script>'
+        self.error_message_format = _NOT_BUILT + self._script
+        return super().send_head()
 
-    def _redirect(self, location: str) -> None:
-        self.send_response(HTTPStatus.FOUND)
-        self.send_header("Location", location)
-        self.end_headers()
+    def translate_path(self, path: str) -> str:
+        """Nothing for a folder with no first page, or for a link that leads out of the site."""
+        if path == _SCRIPT:
+            return os.fspath(Path(__file__).with_name("reload.js"))
+        name = super().translate_path(path)
+        with contextlib.suppress(OSError, ValueError):
+            file = Path(os.path.realpath(name + "index.html" * name.endswith("/")))
+            if file.is_relative_to(os.path.realpath(self.directory)):
+                return os.fspath(file) if file.is_file() or not name.endswith("/") else ""
+        return ""
 
-    def _send(self, status: HTTPStatus, kind: str, content: bytes | None) -> None:
-        self.send_response(status)
-        self.send_header("Content-Type", kind + "; charset=utf-8" * kind.startswith("text/"))
+    def send_response(self, code: int, message: str | None = None) -> None:
+        # A browser would keep a permanent redirect, for whatever has this port next.
+        super().send_response(HTTPStatus.FOUND if code == 301 else code, message)
         self.send_header("Cache-Control", "no-store")
-        if content is not None:
-            self.send_header("Content-Length", str(len(content)))
-        self.end_headers()
-        self.wfile.write(content or b"")
+
+    def send_header(self, keyword: str, value: str) -> None:
+        if keyword != "Content-Length":  # a page grows by the script, and ends with the connection
+            is_text = keyword == "Content-type" and value.startswith("text/")
+            super().send_header(keyword, value + "; charset=utf-8" * is_text)
+
+    def copyfile(self, source: Any, outputfile: Any) -> None:
+        super().copyfile(source, outputfile)
+        if self.guess_type(source.name) == "text/html":
+            outputfile.write(self._script.encode())
 
     def _stream_news(self) -> None:
-        self._send(HTTPStatus.OK, "text/event-stream", None)
+        self.send_response(HTTPStatus.OK)
+        self.send_header("Content-type", "text/event-stream")
+        self.end_headers()
         news = self.server.news
         while True:
             self.wfile.write(f"data: {json.dumps(asdict(news))}\n\n".encode())

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from pathlib import Path
 
+from proofbook.base.files import decode
 from proofbook.base.languages import find_language
 from proofbook.formats.shared.hypertext import Document, read_documents
-from proofbook.formats.shared.readback import Seen
+from proofbook.formats.shared.readback import Readback
 
 
-def read_site(folder: Path) -> Seen:
+def read_site(folder: Path) -> Readback:
     def exists(name: str) -> bool:
         steps = name.split("/")
         # Another language is built, and audited, in its own right.
@@ -18,7 +19,7 @@ def read_site(folder: Path) -> Seen:
 
     paths = {path.relative_to(folder).as_posix(): path for path in sorted(folder.rglob("*.html"))}
     documents = {
-        name: Document(path.read_text(encoding="utf-8", errors="replace"))
+        name: Document(decode(path.read_bytes(), path))
         for name, path in paths.items()
         if not name.startswith(("_static/", "_downloads/"))
     }

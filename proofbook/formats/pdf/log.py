@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import unquote
 
-from proofbook.base.faults import Fault, shown_path
+from proofbook.base.faults import BookError, Fault, shown_path
+from proofbook.base.files import decode, files_below
 from proofbook.base.languages import Language
 from proofbook.book import Book
 
@@ -67,7 +68,6 @@ class Log:
         return Fault(self._path, 0, problem)
 
     def _sources(self) -> Iterator[tuple[Path, str, str]]:
-        from proofbook.base.files import files_below
         from proofbook.translations.po.read import read_catalog
 
         book, proofs = self._book, self._book.proofs
@@ -81,7 +81,7 @@ class Log:
         others = []
         for path in pages:
             if path.suffix in {".md", ".rst"}:
-                yield path, _read(path), ""
+                yield path, _text_of(path), ""
             else:
                 others.append(path)
         for proof in filter(None, map(proofs.get, proofs.names())):
@@ -89,8 +89,16 @@ class Log:
             if record := proofs.record(proof.name):
                 yield proof.path, f"{record.output}{record.values}", f"proof {proof.name}: "
         for path in [book.conf_dir / "conf.py", *others]:
-            yield path, _read(path), ""
+            yield path, _text_of(path), ""
+
+
+def _text_of(path: Path) -> str:
+    try:
+        return decode(path.read_bytes(), path)
+    except (BookError, OSError):  # an image, or a file that no page was made from
+        return ""
 
 
 def _read(path: Path) -> str:
+    """TeX may break a line of its log inside a character."""
     return path.read_text(encoding="utf-8", errors="replace") if path.is_file() else ""

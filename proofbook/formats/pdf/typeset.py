@@ -6,10 +6,9 @@ import json
 import os
 import re
 import shutil
-import subprocess
 from functools import cache
 from pathlib import Path
-from typing import Any
+from subprocess import DEVNULL, PIPE, STDOUT, Popen, TimeoutExpired
 
 from proofbook.base.faults import BookError, Fault
 from proofbook.base.files import digest, file_digest, write_atomically
@@ -56,25 +55,18 @@ def typeset(book: Book, language: Language, latex_folder: Path, output: Path) ->
     if not manifest["documents"]:
         return [Fault(book.conf_dir / "conf.py", 0, "latex_documents names no document")]
     work, kept = latex_folder.with_name("typesetting"), latex_folder.with_name("typeset")
-    document = work / manifest["documents"][0]
-    inputs = _digest_of(latex_folder)
-    try:
-        if _is_kept(kept, inputs):
-            document = kept / document.name
-        else:
-            _run(book, language, manifest["engine"], latex_folder, document, kept)
-            write_atomically(work / "stamp", inputs + file_digest(document.with_suffix(".pdf")))
-            shutil.rmtree(kept, ignore_errors=True)
-            document = work.rename(kept) / document.name
-    except BookError as error:
-        return list(error.faults)
-    write_atomically(output, document.with_suffix(".pdf").read_bytes())
+    document, inputs = kept / manifest["documents"][0], _digest_of(latex_folder)
+    pdf, name = document.with_suffix(".pdf"), f"typeset {language.folder}"
+    if book.cache.get(name, inputs) != file_digest(pdf):
+        try:
+            _run(book, language, manifest["engine"], latex_folder, work / document.name, kept)
+        except BookError as error:
+            return list(error.faults)
+        shutil.rmtree(kept, ignore_errors=True)
+        work.rename(kept)
+        book.cache.put(name, inputs, file_digest(pdf))
+    write_atomically(output, pdf.read_bytes())
     return Log(book, language, document).warnings()
-
-
-def _is_kept(kept: Path, inputs: str) -> bool:
-    stamp = (kept / "stamp").read_text(encoding="utf-8") if (kept / "stamp").is_file() else ""
-    return any(stamp == inputs + file_digest(pdf) for pdf in kept.glob("*.pdf"))
 
 
 def _run(
@@ -85,11 +77,11 @@ def _run(
     shutil.copytree(latex_folder, work)
 
     def run(*command: str) -> None:
-        done = _execute(command, work)
+        status, said = _execute(command, work)
         if faults := Log(book, language, document).errors():
             raise BookError(*faults)
-        if done.returncode:
-            said = "\n  ".join(done.stdout.strip().splitlines()[-4:])
+        if status:
+            said = "\n  ".join(said.strip().splitlines()[-4:])
             raise BookError(Fault(document, 0, f"{command[0]} failed:\n  {said}"))
 
     if engine != "xelatex":  # the author's choice, for which Sphinx wrote a latexmkrc
@@ -100,7 +92,7 @@ def _run(
         run("latexmk", *mode, "-dvi-", "-ps-", *_OPTIONS, document.name)
         return
     # With the last build's page numbers, an edit that moves none takes one pass.
-    if (kept / "stamp").is_file() and _preamble(kept / document.name) == _preamble(document):
+    if kept.is_dir() and _preamble(kept / document.name) == _preamble(document):
         for path in kept.iterdir():
             if path.suffix in _CARRIED:
                 shutil.copy(path, work)
@@ -117,29 +109,25 @@ def _run(
     document.with_suffix(".xdv").unlink()
 
 
-def _execute(command: tuple[str, ...], folder: Path) -> subprocess.CompletedProcess[str]:
+def _execute(command: tuple[str, ...], folder: Path) -> tuple[int, str]:
+    """Its exit status, and what it said."""
     # TeX would wrap its log at 79 columns, and ignore SOURCE_DATE_EPOCH in \today.
-    environment = os.environ | {"max_print_line": "10000", "FORCE_SOURCE_DATE": "1"}
-    streams: Any = {
-        "stdin": subprocess.DEVNULL,
-        "stdout": subprocess.PIPE,
-        "stderr": subprocess.STDOUT,
-    }
-    with subprocess.Popen(command, cwd=folder, env=environment, **streams) as process:
+    env = os.environ | {"max_print_line": "10000", "FORCE_SOURCE_DATE": "1"}
+    with Popen(command, cwd=folder, env=env, stdin=DEVNULL, stdout=PIPE, stderr=STDOUT) as process:
         try:
             said = _wait_for(process, folder)
         finally:
             process.kill()
-    return subprocess.CompletedProcess(command, process.returncode, said.decode("utf-8", "replace"))
+    return process.returncode, said.decode("utf-8", "replace")
 
 
-def _wait_for(process: subprocess.Popen[bytes], folder: Path) -> bytes:
+def _wait_for(process: Popen[bytes], folder: Path) -> bytes:
     """A long book may take any time, but a run that writes nothing more is in an endless loop."""
     written = -1
     while True:
         try:
             return process.communicate(timeout=_PATIENCE)[0]
-        except subprocess.TimeoutExpired:
+        except TimeoutExpired:
             before, written = written, sum(path.stat().st_size for path in folder.iterdir())
             if written == before:
                 return f"it wrote nothing for {_PATIENCE} s, and was stopped".encode()
@@ -160,9 +148,9 @@ def _preamble(document: Path) -> bytes:
 def _digest_of(folder: Path) -> str:
     files = sorted(path for path in folder.rglob("*") if path.is_file())
     names = (f"{path.relative_to(folder)}:{file_digest(path)}" for path in files)
-    return digest(file_digest(__file__), os.environ.get("SOURCE_DATE_EPOCH", ""), *names)
+    return digest(os.environ.get("SOURCE_DATE_EPOCH", ""), *names)
 
 
 @cache
 def _said(*command: str) -> str:
-    return _execute(command, Path.cwd()).stdout
+    return _execute(command, Path.cwd())[1]

@@ -9,10 +9,10 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from urllib.parse import unquote
 
-from proofbook.formats.shared.readback import Mark, Seen
+from proofbook.formats.shared.readback import Mark, Readback
 
 _INSIDE = r"""(?:[^>"']|"[^"]*"|'[^']*')*+"""
-_UNSEEN = re.compile(rf"<!--.*?-->|(<(script|style)\b{_INSIDE}(?<!/)>).*?(</\2>)", re.DOTALL)
+_HIDDEN = re.compile(rf"<!--.*?-->|(<(script|style)\b{_INSIDE}(?<!/)>).*?(</\2>)", re.DOTALL)
 _TAG = re.compile(rf"<{_INSIDE}>")
 #: Highlighted words are most of a page's tags, and have nothing to tell.
 _OPENING = re.compile(rf'<(?!span class="\w+">)([A-Za-z][\w:-]*)(\s{_INSIDE})?>')
@@ -23,7 +23,7 @@ _EXTERNAL = re.compile(r"[A-Za-z][\w+.-]*:|/")
 
 class Document:
     def __init__(self, source: str) -> None:
-        self._source = _UNSEEN.sub(r"\1\3", source)
+        self._source = _HIDDEN.sub(r"\1\3", source)
         self.ids = {"", "top"}  # both lead to the top of any page
         self.addresses: list[str] = []
         self.labels = set(map(html.unescape, set(_RUN.findall(self._source))))
@@ -62,9 +62,9 @@ class Document:
         return html.unescape(_TAG.sub("", self._source[tag.end() : self._end(tag)]))
 
     def marks(self, page: str, place: str) -> Iterator[Mark]:
-        for kind, target, text, position in self._marked:
+        for kind, expression, text, position in self._marked:
             is_copy = self._main is not None and position not in self._main
-            yield Mark(kind, target, text, page, place, is_copy)
+            yield Mark(kind, expression, text, page, place, is_copy)
 
 
 @cache
@@ -80,19 +80,19 @@ def locate(start: str, address: str) -> tuple[str, str]:
     return name, unquote(fragment)
 
 
-def read_documents(documents: Mapping[str, Document], exists: Callable[[str], bool]) -> Seen:
+def read_documents(documents: Mapping[str, Document], exists: Callable[[str], bool]) -> Readback:
     """`exists` is asked about each file that a link leads to and that is not among these."""
-    seen, exists = Seen(), cache(exists)
+    readback, exists = Readback(), cache(exists)
     for name, document in documents.items():
         page = posixpath.splitext(name)[0]
-        seen.marks += document.marks(page, name)
-        seen.labels[page] = document.labels
+        readback.marks += document.marks(page, name)
+        readback.labels[page] = document.labels
         internal = [address for address in document.addresses if not _EXTERNAL.match(address)]
-        seen.links += len(internal)
+        readback.links += len(internal)
         for address in dict.fromkeys(internal):
             target, fragment = locate(name, address)
             if target not in documents and not exists(target):
-                seen.problems.append((name, f"the link to {address} is broken: no such file"))
+                readback.problems.append((name, f"the link to {address} is broken: no such file"))
             elif target in documents and fragment not in documents[target].ids:
-                seen.problems.append((name, f"the link to {address} is broken: no such anchor"))
-    return seen
+                readback.problems.append((name, f"the link to {address} is broken: no such anchor"))
+    return readback

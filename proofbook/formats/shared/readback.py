@@ -12,7 +12,7 @@ class Mark(NamedTuple):
     """The text that an edition shows as a quoted value, or as a proof's output."""
 
     kind: str  # "value" or "output"
-    target: str  # `name.key:spec`, or the proof's name
+    expression: str  # `name.key:spec`, or the proof's name
     text: str
     page: str
     place: str  # for a message: the file, or the printed page
@@ -20,7 +20,7 @@ class Mark(NamedTuple):
 
 
 @dataclass
-class Seen:
+class Readback:
     marks: list[Mark] = field(default_factory=list)
     #: By page: alt texts and runs of text between tags, where a value can stand with no mark.
     labels: dict[str, set[str]] = field(default_factory=dict)
