@@ -32,14 +32,14 @@ class Row(NamedTuple):
     work: str
     ours: Cost
     other: Cost | None = None
-    target: float | None = None
+    goal: float | None = None
 
     def __str__(self) -> str:
         cells = [self.work, f"{self.ours.seconds:.2f} s", "", "", "", ""]
-        if self.other and self.target:
+        if self.other and self.goal:
             ratio = self.ours.seconds / self.other.seconds
-            missed = "" if ratio <= self.target else ", missed"
-            cells[2:5] = f"{self.other.seconds:.2f} s", f"{ratio:.3f}", f"{self.target}{missed}"
+            missed = "" if ratio <= self.goal else ", missed"
+            cells[2:5] = f"{self.other.seconds:.2f} s", f"{ratio:.3f}", f"{self.goal}{missed}"
         cells[5] = f"{self.ours.megabytes:.0f} MB" if self.ours.megabytes else ""
         return f"| {' | '.join(cells)} |"
 

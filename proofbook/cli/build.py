@@ -12,7 +12,7 @@ from proofbook.book import Book
 from proofbook.building.build import Result, build_editions
 from proofbook.building.stamps import Edition
 from proofbook.cli.options import chosen_editions, format_option, install_option, language_option
-from proofbook.formats import FORMATS
+from proofbook.formats import FORMATS, HTML
 from proofbook.formats.html.site import finish_site
 
 
@@ -54,7 +54,7 @@ def site() -> None:
     """
     book = Book.open(Path.cwd())
     finish_site(book)
-    first_page = book.build / "html" / "index.html"
+    first_page = book.build / HTML.name / "index.html"
     if not first_page.exists():
         raise BookError(Fault(first_page.parent, 0, "no language's site is here"))
     click.echo(shown_path(first_page))

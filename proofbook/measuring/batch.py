@@ -8,6 +8,7 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from proofbook.base.faults import Fault, shown_path
 from proofbook.base.files import write_atomically
@@ -34,13 +35,12 @@ class Batch:
     install: bool = False
     ignore_pins: bool = False
     finished: Callable[[Outcome], None] = lambda outcome: None
-    _interpreter: Interpreter | None = field(default=None, init=False)
     _speaking: threading.Lock = field(default_factory=threading.Lock, init=False)
 
     def run(self, wanted: list[Proof]) -> list[Outcome]:
-        runnable = [proof for proof in wanted if not proof.faults]
         # A program that a proof needs may be among the packages to install.
-        if self.install and any(self._may_run_once_installed(proof) for proof in runnable):
+        unmet_needs = (self.proofs.unmet_needs(proof.name) for proof in wanted if not proof.faults)
+        if self.install and any(map(set(self.proofs.pins_by_package).issuperset, unmet_needs)):
             self._install()
         outcomes, ready = [], []
         for proof in wanted:
@@ -52,14 +52,9 @@ class Batch:
                 ready.append(proof)
         return outcomes + (self._run_all(ready) if ready else [])
 
-    def _may_run_once_installed(self, proof: Proof) -> bool:
-        pinned = {pin.package for pin in self.proofs.pins}
-        return pinned.issuperset(self.proofs.unmet_needs(proof.name))
-
-    @property
+    @cached_property
     def interpreter(self) -> Interpreter:
-        self._interpreter = self._interpreter or inspect_interpreter(self.proofs.python)
-        return self._interpreter
+        return inspect_interpreter(self.proofs.python)
 
     def _unmet_pins(self) -> list[Pin]:
         return unmet_pins(self.proofs.pins, self.interpreter.versions, self.interpreter.version)
@@ -72,7 +67,7 @@ class Batch:
             wanted = ", ".join(pin.text for pin in unmet)
             self.progress(f"installing {shown_path(self.proofs.requirements)} for {wanted}")
             install(self.interpreter.path, self.proofs.requirements, self.progress)
-            self._interpreter = None
+            del self.interpreter  # its packages have changed
 
     def _run_all(self, ready: list[Proof]) -> list[Outcome]:
         self._missed = [p for p in self._unmet_pins() if p.package in self.interpreter.versions]

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path, PureWindowsPath
 
 from proofbook.base.files import digest
+from proofbook.measuring.record import Depends
 
 
 class InputError(Exception):
@@ -43,7 +44,12 @@ def from_script(script: Path, path: Path) -> str:
     return Path(os.path.relpath(path, script.parent)).as_posix()
 
 
-def book_file(script: Path, name: str, root: Path) -> Path:
+def files_used(script: Path, depends: Depends, root: Path) -> list[Path]:
+    modules = [_book_file(script, name, root) for name in depends.modules]
+    return sorted({*modules, *input_files(script, depends.inputs, root)})
+
+
+def _book_file(script: Path, name: str, root: Path) -> Path:
     """The path that `name` has from the script's folder."""
     path = Path(os.path.normpath(script.parent / name))
     inside = path.is_relative_to(root) and path.resolve().is_relative_to(root.resolve())
@@ -58,13 +64,13 @@ def input_files(script: Path, inputs: Iterable[str], root: Path) -> list[Path]:
     for name in inputs:
         if "\0" in name:
             raise InputError(f"the input {name!r} is no path")
-        path = book_file(script, name, root)
+        path = _book_file(script, name, root)
         if path.is_file():
             found.add(path)
             continue
         pattern = f"{glob.escape(name)}/**" if path.is_dir() else name
         matches = [
-            book_file(script, match, root)
+            _book_file(script, match, root)
             for match in glob.glob(pattern, root_dir=script.parent, recursive=True)
             if "__pycache__" not in match and (script.parent / match).is_file()
         ]

@@ -10,13 +10,7 @@ from functools import cached_property
 from pathlib import Path
 
 from proofbook.base.faults import Fault, shown_path
-from proofbook.measuring.fingerprint import (
-    InputError,
-    book_file,
-    fingerprint,
-    from_script,
-    input_files,
-)
+from proofbook.measuring.fingerprint import InputError, files_used, fingerprint, from_script
 from proofbook.measuring.locks import Locks
 from proofbook.measuring.pins import Pin, canonical_pins, read_pins
 from proofbook.measuring.record import DamagedRecord, NewerRecord, Record, load_record
@@ -114,7 +108,7 @@ class ProofFolder:
         """The script, then the helpers that its fresh record lists, and its inputs."""
         script = self._scripts[name][0]
         if record := self.record(name):
-            return [script, *self._dependencies(script, record)]
+            return [script, *files_used(script, record.depends, self.root)]
         if self._proof(name).faults:
             return [script]
         from proofbook.measuring.stage import Stage
@@ -171,7 +165,7 @@ class ProofFolder:
             return damage
         script, *others = self._scripts[name]
         try:
-            paths = self._dependencies(script, record)
+            paths = files_used(script, record.depends, self.root)
             files = {from_script(script, path): path.read_bytes() for path in paths}
             now = fingerprint(
                 script.read_bytes(), files, record.depends.packages, self.pins_by_package
@@ -179,10 +173,6 @@ class ProofFolder:
         except (OSError, InputError):
             return State.stale
         return State.stale if others or now != record.fingerprint else record
-
-    def _dependencies(self, script: Path, record: Record) -> list[Path]:
-        modules = [book_file(script, name, self.root) for name in record.depends.modules]
-        return sorted({*modules, *input_files(script, record.depends.inputs, self.root)})
 
     def _damage_fault(self, name: str) -> Fault:
         damage = self.damage(name)

@@ -18,11 +18,6 @@ class Pin:
     path: Path
     line: int
 
-    @property
-    def canonical(self) -> str:
-        """The same for every way of spacing the line and of spelling the package's name."""
-        return self.package + "".join(re.sub(r"^[\w.-]+", "", self.text).split())
-
 
 def package_name(name: str) -> str:
     return re.sub(r"[-_.]+", "-", name).lower()
@@ -49,11 +44,11 @@ def read_pins(path: Path, including: tuple[Path, ...] = ()) -> list[Pin]:
 
 
 def canonical_pins(pins: list[Pin]) -> dict[str, str]:
-    """Each package's lines as one text: it may have one for each system."""
-    return {
-        package: "\n".join(sorted({pin.canonical for pin in pins if pin.package == package}))
-        for package in {pin.package for pin in pins}
-    }
+    """Each package's lines, however spaced and spelled, as one text: each system may have one."""
+    lines: dict[str, set[str]] = {pin.package: set() for pin in pins}
+    for pin in pins:
+        lines[pin.package].add(pin.package + "".join(re.sub(r"^[\w.-]+", "", pin.text).split()))
+    return {package: "\n".join(sorted(texts)) for package, texts in lines.items()}
 
 
 def unmet_pins(pins: list[Pin], versions: Mapping[str, str], python: str) -> list[Pin]:

@@ -63,7 +63,8 @@ def _marks(reader: PdfReader) -> list[Mark]:
     # A running head or a footnote can come between two pieces, and hold the same value itself.
     awaited: dict[tuple[str, str, int], list[int]] = {}
     for number, page in enumerate(reader.pages, 1):
-        for kind, expression, piece, text in _pieces(_content(page), cache(partial(font_of, page))):
+        content = b"" if (stream := page.get_contents()) is None else stream.get_data()
+        for kind, expression, piece, text in _pieces(content, cache(partial(font_of, page))):
             if earlier := awaited.get((kind, expression, piece)):
                 index = earlier.pop()
                 marks[index] = marks[index]._replace(text=marks[index].text + text)
@@ -72,12 +73,6 @@ def _marks(reader: PdfReader) -> list[Mark]:
                 marks.append(Mark(kind, expression, text, WHOLE, f"page {number}"))
             awaited.setdefault((kind, expression, piece + 1), []).append(index)
     return marks
-
-
-def _content(page: Any) -> bytes:
-    contents = page["/Contents"].get_object() if "/Contents" in page else []
-    streams = contents if isinstance(contents, list) else [contents]
-    return b"\n".join(stream.get_object().get_data() for stream in streams)
 
 
 def _pieces(content: bytes, fonts: Callable[[str], _Font]) -> Iterator[tuple[str, str, int, str]]:
