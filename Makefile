@@ -11,7 +11,7 @@ BUILD := $(PROOFBOOK) build --install $(ONLY)
 RELATIVE_INSTALL := for file in $(VENV)/lib/*/site-packages/*proofbook.pth; do echo ../../../.. > "$$file"; done
 
 .PHONY: help html latexpdf epub book audit measure verify update-po check status serve \
-	tools test lint bench picture clean
+	tools test test-quick lint bench picture clean
 # `make tools book` and `make measure book` mean one after the other, also under -j.
 .NOTPARALLEL:
 
@@ -55,12 +55,16 @@ serve: $(VENV)/.ready ## preview in a browser, rebuilt as you edit
 tools: ## install TeX, fonts, epubcheck, a browser, a compiler and gdb
 	@sh scripts/install-tools.sh
 
-test: $(VENV)/.ready-dev ## run the tests
+test: $(VENV)/.ready-proofs ## run the tests
 	@$(BIN)/python -m pytest -n auto
 
-lint: $(VENV)/.ready-dev ## run ruff and mypy
+test-quick: $(VENV)/.ready-dev ## run the tests that need neither `make tools` nor torch
+	@$(BIN)/python -m pytest -n auto -m "not tools and not slow"
+
+lint: $(VENV)/.ready-dev ## run ruff, import-linter and mypy
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/python -m mypy
 
 bench: $(VENV)/.ready-dev ## compare build times with stock Sphinx
@@ -87,9 +91,13 @@ $(VENV)/.ready: pyproject.toml
 	@$(BIN)/python -m compileall -q proofbook # as pip does for a package that is not editable
 	@pwd -P > $@
 
-$(VENV)/.ready-dev: $(VENV)/.ready proofs/requirements.txt
-	@echo "Installing the test tools and the proofs' requirements in $(VENV)"
-	@$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]' \
-		--requirement proofs/requirements.txt
+$(VENV)/.ready-dev: $(VENV)/.ready
+	@echo "Installing the test tools in $(VENV)"
+	@$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
 	@$(RELATIVE_INSTALL)
+	@touch $@
+
+$(VENV)/.ready-proofs: $(VENV)/.ready-dev proofs/requirements.txt
+	@echo "Installing the proofs' requirements in $(VENV)"
+	@$(BIN)/python -m pip install --quiet --disable-pip-version-check -r proofs/requirements.txt
 	@touch $@

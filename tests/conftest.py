@@ -21,6 +21,7 @@ def pytest_configure(config):
     # A shell's background job ignores Ctrl-C, and so would the commands that the tests interrupt.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     config.addinivalue_line("markers", "tools(*names): needs programs that `make tools` installs")
+    config.addinivalue_line("markers", "slow: needs torch, or is too slow for `make test-quick`")
 
 
 def pytest_runtest_setup(item):

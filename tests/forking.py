@@ -17,6 +17,7 @@ _STARTED_WITH = dict(os.environ)
 
 def can_fork(environment):
     changed = {name for name, _value in environment.items() ^ _STARTED_WITH.items()}
+    changed.discard("PYTHONPATH")  # which `_main` follows
     return sys.platform == "linux" and not any(name.startswith(_READ_AT_START) for name in changed)
 
 
@@ -49,5 +50,6 @@ def _main(module, arguments, folder, environment, output):
     os.chdir(folder)
     os.environ.clear()
     os.environ.update(environment)
+    sys.path[:0] = filter(None, environment.get("PYTHONPATH", "").split(os.pathsep))
     sys.argv[1:] = arguments
     runpy.run_module(module, run_name="__main__", alter_sys=True)

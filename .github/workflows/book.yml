@@ -34,10 +34,19 @@ jobs:
       - id: languages
         run: echo "list=$(proofbook status --json | jq -c '["en"] + (.languages | keys)')" >> "$GITHUB_OUTPUT"
 
+  test:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with: { python-version: "3.11", cache: pip }
+      - run: make lint
+      - run: make test-quick
+
   # From the committed records: no job installs torch, so all of them show the same numbers.
   build:
     if: github.event_name == 'push'
-    needs: check
+    needs: [check, test]
     runs-on: ubuntu-latest
     strategy:
       fail-fast: false

@@ -23,6 +23,7 @@ def python_blocks(text):
 WITH_CODE = [part for part in PARTS if "```python" in part.read_text(encoding="utf-8")]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("part", WITH_CODE, ids=lambda part: part.stem)
 def test_the_code_in_the_text_runs(part, tmp_path):
     blocks = list(python_blocks(part.read_text(encoding="utf-8")))
