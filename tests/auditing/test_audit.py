@@ -96,7 +96,8 @@ def book(original, format):
 
 
 def replaced(content, pattern, new):
-    changed, count = re.subn(pattern.encode(), new.encode(), content, count=1, flags=re.DOTALL)
+    new = new.encode(errors="surrogateescape")
+    changed, count = re.subn(pattern.encode(), new, content, count=1, flags=re.DOTALL)
     assert count
     return changed
 
@@ -232,3 +233,10 @@ def test_an_unbuilt_edition_fails_only_when_asked_for_or_alone(book):
     assert "run `proofbook build -l zh_CN -f html`" in book.run("audit", "-f", "html", ok=False)
     shutil.rmtree(book.root / "build/html")
     assert "not built" in book.run("audit", ok=False)
+
+
+@pytest.mark.parametrize("format", ["html", "epub"])
+def test_a_page_that_is_not_utf_8_is_caught(book, format):
+    edit_page(book, format, "素数", "\udcff")
+    said = book.run("audit", ok=False)
+    assert re.search(r"zh_CN(\.epub)?/chapter\.x?html:\d+: error: this is not UTF-8", said)

@@ -88,7 +88,8 @@ def differing(book, formats, folder):
     shutil.rmtree(folder, ignore_errors=True)
     clean = TestBook(folder)
     shutil.copytree(book.root, folder, ignore=shutil.ignore_patterns("build"), dirs_exist_ok=True)
-    clean.run("build", *formats, env=EPOCH)
+    # Forks share one order of sets, and a new interpreter has another.
+    clean.run("build", *formats, env=EPOCH | {"PYTHONHASHSEED": "7"})
     ours, theirs = outputs(book), outputs(clean)
     assert theirs
     return sorted(str(name) for name in ours | theirs if ours.get(name) != theirs.get(name))
@@ -138,3 +139,21 @@ def test_the_build_after_an_interrupted_one_is_right(tmp_path, blow):
     assert "Traceback" not in build.communicate(timeout=30)[0]  # it ends when every worker has
     assert differing(book, ("-f", "html"), tmp_path / "clean") == []
     assert book.read("proofs/records/cost.json") == record
+
+
+def test_an_edition_of_an_old_title_goes_even_when_the_cache_has(tmp_path):
+    book = TestBook(tmp_path, {"source/index.md": "# A\n"})
+    book.run("build", "-f", "epub")
+    shutil.rmtree(tmp_path / "build/cache/values")  # as good as gone, once proofbook has changed
+    book.edit("conf.py", "Test Book", "New Book")
+    book.run("build", "-f", "epub")
+    assert [path.name for path in (tmp_path / "build/epub").iterdir()] == ["new-book-en.epub"]
+
+
+def test_a_build_with_nothing_to_do_imports_nothing_dear(tmp_path):
+    book = new_book(tmp_path)
+    book.run("build", "-f", "html", "-f", "epub")
+    said = book.run("build", "-f", "html", "-f", "epub", env={"PYTHONPROFILEIMPORTTIME": "1"})
+    imported = {line.rpartition("|")[2].strip() for line in said.splitlines()}
+    assert "proofbook.formats" in imported and said.count("up to date") == 4
+    assert not imported & {"sphinx", "jinja2", "docutils", "matplotlib", "pypdf"}

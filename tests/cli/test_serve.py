@@ -26,10 +26,14 @@ def book(tmp_path_factory):
     assert server.returncode == 0
 
 
-def status_of(book, path, **headers):
+def get(book, path, **headers):
     connection = http.client.HTTPConnection(book.address.split("/")[2], timeout=30)
     connection.request("GET", path, headers=headers)
-    return connection.getresponse().status
+    return connection.getresponse()
+
+
+def status_of(book, path, **headers):
+    return get(book, path, **headers).status
 
 
 def test_it_serves_the_site_and_nothing_else(book):
@@ -48,6 +52,23 @@ def test_it_serves_the_site_and_nothing_else(book):
         assert status_of(book, path) == 404, path
     assert status_of(book, "/zh_CN/", Host="example.org") == 403
     (book.root / "build/html/link").unlink()
+
+
+def test_a_first_page_that_is_a_link_leads_nowhere(book):
+    (book.root / "build/html/folder").mkdir()
+    (book.root / "build/html/folder/index.html").symlink_to(book.root / "conf.py")
+    assert status_of(book, "/folder/") == status_of(book, "/folder/index.html") == 404
+
+
+def test_pages_alone_get_the_reloading_script_and_nothing_is_cached(book):
+    for path in ("/zh_CN/", "/zh_CN/index.html?q=1", "/zh_CN/absent.html"):
+        page = get(book, path)
+        assert re.search(rb'<script src="/_proofbook/reload.js" [^<]*</script>$', page.read())
+        assert page.headers["Cache-Control"] == "no-store"
+        assert page.headers.get_content_charset() == "utf-8"
+    assert b"EventSource" in get(book, "/_proofbook/reload.js").read()
+    assert get(book, "/editions.js").read().decode() == book.read("build/html/editions.js")
+    assert status_of(book, "/_proofbook/events", Host="example.org") == 403
 
 
 @pytest.mark.tools("chromium")

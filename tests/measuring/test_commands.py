@@ -75,6 +75,15 @@ def test_a_line_that_is_no_requirement(bench):
     assert "not a requirement" in bench.ensure()[0].message
 
 
+def test_requirements_are_decoded_strictly(bench):
+    bench.write("one.py", "")
+    bench.path("requirements.txt").write_bytes("# café\nold==1\n".encode("utf-16"))
+    assert [(pin.text, pin.line) for pin in bench.proofs.pins] == [("old==1", 2)]
+    bench.path("requirements.txt").write_bytes("old==1\n# café\n".encode("latin-1"))
+    done = bench.command("measure")
+    assert done.returncode == 1 and "requirements.txt:2: error: this is not UTF-8" in done.stderr
+
+
 def test_install_happens_in_the_proofs_interpreter_and_only_for_a_run(bench, tmp_path, monkeypatch):
     subprocess.run([sys.executable, "-m", "venv", tmp_path / "env"], check=True)
     info = "tinytool-1.0.dist-info"

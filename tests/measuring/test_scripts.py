@@ -49,6 +49,13 @@ def test_a_fault_is_placed_and_nothing_runs(bench, source, line, words):
     assert not bench.path("records").exists()
 
 
+@pytest.mark.parametrize("line", [1, 3])
+def test_a_script_that_is_not_utf_8(bench, line):
+    bench.write("one.py", "").write_bytes(b"x = 1\n" * (line - 1) + b"print('caf\xe9')\n")
+    [fault] = bench.ensure()
+    assert fault.line == line and "proof one" in fault.message
+
+
 def test_claims_and_options_do_not_depend_on_how_the_file_was_saved(bench):
     source = header('needs = ["linux"]', "timeout = 2.5") + '\nassert 1\nassert 2, "二 " "is"'
     bench.write("one.py", "\ufeff" + source.replace("\n", "\r\n"))
