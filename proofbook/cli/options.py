@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import product
 
 import click
 
 from proofbook.base.languages import Language
+from proofbook.base.writing_systems import columns
 from proofbook.book import Book
 from proofbook.building.stamps import Edition
 from proofbook.formats import FORMATS
@@ -42,7 +42,3 @@ def table(rows: Sequence[Sequence[str]]) -> Iterator[str]:
     for row in rows:
         cells = zip(row, widths, strict=True)
         yield "  ".join(cell + " " * (width - columns(cell)) for cell, width in cells).rstrip()
-
-
-def columns(text: str) -> int:
-    return sum(1 + (unicodedata.east_asian_width(character) in "WF") for character in text)
