@@ -46,7 +46,7 @@ class Expectations:
     def _page(self, page: str, format: str) -> Expected:
         uses = self._found.quotes[page]
         left_out = Counter(map(_tidy, self._found.left_out[format].get(page, ())))
-        quoted = Counter(_tidy(target) for target, _path, _line in uses) - left_out
+        quoted = Counter(_tidy(expression) for expression, _path, _line in uses) - left_out
         expected = Expected(quoted.copy(), Counter(self._found.proofs[page]) - left_out)
         for path in sorted({path for _target, path, _line in uses}):
             for message, catalog in self._labels.get(path, {}).items():
@@ -60,5 +60,5 @@ class Expectations:
         return self._translations.find(name, message).text or message.text
 
 
-def _tidy(target: str) -> str:
-    return target.replace("\n", " ").strip()
+def _tidy(expression: str) -> str:
+    return expression.replace("\n", " ").strip()

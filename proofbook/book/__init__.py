@@ -19,7 +19,6 @@ from proofbook.book.conf import run_conf, settings_digest
 if TYPE_CHECKING:
     from proofbook.measuring import Proofs
 
-FORMATS = ("html", "pdf", "epub")
 _CONF_FOLDERS = (".", "source", "docs", "docs/source", "doc", "doc/source", "src", "book")
 
 
@@ -106,12 +105,6 @@ class Book:
     @property
     def slug(self) -> str:
         return "-".join(re.findall(r"[^\W_]+", re.sub("['’]", "", self.project.lower()))) or "book"
-
-    def edition(self, language: Language, format: str) -> Path:
-        """The site's folder, or the finished file."""
-        if format == "html":
-            return self.build / "html" / language.folder
-        return self.build / format / f"{self.slug}-{language.folder}.{format}"
 
     @cached_property
     def proofs(self) -> Proofs:

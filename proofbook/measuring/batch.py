@@ -8,42 +8,39 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from functools import cached_property
 
 from proofbook.base.faults import Fault, shown_path
 from proofbook.base.files import write_atomically
 from proofbook.measuring import machine
 from proofbook.measuring.fingerprint import InputError
+from proofbook.measuring.folder import ProofFolder
 from proofbook.measuring.interpreter import Interpreter, inspect_interpreter, install
-from proofbook.measuring.locks import Busy
-from proofbook.measuring.pins import Pin, canonical_pins, unmet_pins
+from proofbook.measuring.locks import Busy, Progress
+from proofbook.measuring.pins import Pin, unmet_pins
 from proofbook.measuring.processes import Supervisor
 from proofbook.measuring.record import dump_record
 from proofbook.measuring.run import Outcome, run_proof
 from proofbook.measuring.script import Proof
 from proofbook.measuring.stage import Stage
 
-if TYPE_CHECKING:
-    from proofbook.measuring.proofs import Proofs
-
 
 @dataclass
 class Batch:
     """Its caller holds the book's lock on running."""
 
-    proofs: Proofs
-    progress: Callable[[str], None]
+    proofs: ProofFolder
+    progress: Progress
     keep: bool  # whether a run that passes replaces the record
     install: bool = False
     ignore_pins: bool = False
     finished: Callable[[Outcome], None] = lambda outcome: None
-    _interpreter: Interpreter | None = field(default=None, init=False)
     _speaking: threading.Lock = field(default_factory=threading.Lock, init=False)
 
     def run(self, wanted: list[Proof]) -> list[Outcome]:
-        runnable = [proof for proof in wanted if not proof.faults]
         # A program that a proof needs may be among the packages to install.
-        if self.install and any(self._may_run_once_installed(proof) for proof in runnable):
+        unmet_needs = (self.proofs.unmet_needs(proof.name) for proof in wanted if not proof.faults)
+        if self.install and any(map(set(self.proofs.pins_by_package).issuperset, unmet_needs)):
             self._install()
         outcomes, ready = [], []
         for proof in wanted:
@@ -55,14 +52,9 @@ class Batch:
                 ready.append(proof)
         return outcomes + (self._run_all(ready) if ready else [])
 
-    def _may_run_once_installed(self, proof: Proof) -> bool:
-        pinned = {pin.package for pin in self.proofs.pins}
-        return pinned.issuperset(self.proofs.unmet_needs(proof.name))
-
-    @property
+    @cached_property
     def interpreter(self) -> Interpreter:
-        self._interpreter = self._interpreter or inspect_interpreter(self.proofs.python)
-        return self._interpreter
+        return inspect_interpreter(self.proofs.python)
 
     def _unmet_pins(self) -> list[Pin]:
         return unmet_pins(self.proofs.pins, self.interpreter.versions, self.interpreter.version)
@@ -75,7 +67,7 @@ class Batch:
             wanted = ", ".join(pin.text for pin in unmet)
             self.progress(f"installing {shown_path(self.proofs.requirements)} for {wanted}")
             install(self.interpreter.path, self.proofs.requirements, self.progress)
-            self._interpreter = None
+            del self.interpreter  # its packages have changed
 
     def _run_all(self, ready: list[Proof]) -> list[Outcome]:
         self._missed = [p for p in self._unmet_pins() if p.package in self.interpreter.versions]
@@ -129,7 +121,7 @@ class Batch:
         faults = self._pin_faults(proof, self.interpreter.packages_of(stage.imports))
         if faults and not faults[0].warning:
             return Outcome(proof, faults=faults)
-        outcome = run_proof(stage, self.interpreter, canonical_pins(proofs.pins), self._supervisor)
+        outcome = run_proof(stage, self.interpreter, proofs.pins_by_package, self._supervisor)
         if outcome.record:
             faults = self._pin_faults(proof, set(outcome.record.depends.packages))
             if faults and not faults[0].warning:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from proofbook.base.faults import BookError, Fault
+from proofbook.base.files import decode
 
 
 @dataclass(frozen=True)
@@ -16,11 +17,6 @@ class Pin:
     text: str  # as written, less its comment and hashes
     path: Path
     line: int
-
-    @property
-    def canonical(self) -> str:
-        """The same for every way of spacing the line and of spelling the package's name."""
-        return self.package + "".join(re.sub(r"^[\w.-]+", "", self.text).split())
 
 
 def package_name(name: str) -> str:
@@ -34,7 +30,7 @@ def read_pins(path: Path, including: tuple[Path, ...] = ()) -> list[Pin]:
     # PowerShell saves `pip freeze > requirements.txt` as UTF-16.
     encoding = "utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
     pins, pending = [], ""
-    for number, line in enumerate(data.decode(encoding, "replace").splitlines(), 1):
+    for number, line in enumerate(decode(data, path, encoding).splitlines(), 1):
         pending += re.sub(r"(^|\s)#.*", "", line)
         if pending.endswith("\\"):
             pending = pending[:-1]
@@ -48,11 +44,11 @@ def read_pins(path: Path, including: tuple[Path, ...] = ()) -> list[Pin]:
 
 
 def canonical_pins(pins: list[Pin]) -> dict[str, str]:
-    """Each package's lines as one text: it may have one for each system."""
-    return {
-        package: "\n".join(sorted({pin.canonical for pin in pins if pin.package == package}))
-        for package in {pin.package for pin in pins}
-    }
+    """Each package's lines, however spaced and spelled, as one text: each system may have one."""
+    lines: dict[str, set[str]] = {pin.package: set() for pin in pins}
+    for pin in pins:
+        lines[pin.package].add(pin.package + "".join(re.sub(r"^[\w.-]+", "", pin.text).split()))
+    return {package: "\n".join(sorted(texts)) for package, texts in lines.items()}
 
 
 def unmet_pins(pins: list[Pin], versions: Mapping[str, str], python: str) -> list[Pin]:

@@ -44,7 +44,7 @@ def list_messages(env: BuildEnvironment) -> Extraction:
         if page := pages_of(env).get(docname):
             found.faults += page.faults
             found.quotes[docname] = [tuple(use) for use in page.quotes]  # type: ignore[misc]
-            found.proofs[docname] = [use.target for use in page.proofs]
+            found.proofs[docname] = [use.name for use in page.proofs]
     own = edition_of(env.config).settings_messages + interface_messages()
     found.catalogs.setdefault(WORDS, []).extend(own)
     return found

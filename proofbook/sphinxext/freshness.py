@@ -123,6 +123,6 @@ def _shared_facts(env: BuildEnvironment) -> Iterator[object]:
         yield sorted((*map(str, entry),) for entry in domain.get_objects())
     for docname, page in sorted(pages_of(env).items()):
         yield docname, str(env.tocs[docname]), str(env.titles[docname])
-        yield env.toc_fignumbers.get(docname), [use.target for use in page.proofs]
+        yield env.toc_fignumbers.get(docname), [use.name for use in page.proofs]
         slugs = env.metadata[docname].get("myst_slugs", {})
         yield [(slug, anchor, title) for slug, (_line, anchor, title) in slugs.items()]

@@ -20,7 +20,7 @@ from proofbook.translations.message import Message
 class Use(NamedTuple):
     """Where a page quotes a value, or shows a proof or a drawing."""
 
-    target: str
+    name: str  # the proof's or the drawing's, or a value's expression
     path: Path
     line: int
 
@@ -76,6 +76,6 @@ def in_book_order(env: BuildEnvironment) -> list[str]:
 _path = cache(Path)  # one object for each file, which is then pickled once
 
 
-def use_at(node: nodes.Element, target: str) -> Use:
+def use_at(node: nodes.Element, name: str) -> Use:
     source, line = get_source_line(node)
-    return Use(target, _path(source or ""), line or 0)
+    return Use(name, _path(source or ""), line or 0)

@@ -17,9 +17,10 @@ from pathlib import Path
 from sphinx.config import Config
 
 from proofbook.base.files import decode
-from proofbook.formats.epub.page import Page, is_external, locate, xml_safe
+from proofbook.formats.epub.page import Page, is_external, xml_safe
 from proofbook.formats.epub.stylesheet import for_readers
 from proofbook.formats.shared.contents import Item
+from proofbook.formats.shared.hypertext import locate
 from proofbook.formats.shared.templating import render
 from proofbook.sphinxext.state import edition_of
 

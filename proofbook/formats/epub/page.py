@@ -7,11 +7,12 @@ import re
 from collections.abc import Callable, Mapping
 from html import escape
 from html.parser import HTMLParser
-from urllib.parse import quote, unquote
+from urllib.parse import quote
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
 from proofbook.formats.epub.stylesheet import for_readers
+from proofbook.formats.shared.hypertext import locate
 from proofbook.formats.shared.translator import keep_together
 
 _NAMESPACES = {
@@ -48,14 +49,6 @@ _ENDS |= {name: {"p", "td", "th"} for name in ("td", "th")}
 
 def is_external(address: str) -> bool:
     return bool(_SCHEME.match(address))
-
-
-def locate(start: str, address: str) -> tuple[str, str]:
-    """The file and the fragment that an address in the file `start` leads to."""
-    path, _, fragment = address.partition("#")
-    path = unquote(path.partition("?")[0])
-    name = posixpath.normpath(posixpath.join(posixpath.dirname(start), path)) if path else start
-    return name, unquote(fragment)
 
 
 class Page:

@@ -31,7 +31,7 @@ def script_pages(
     shown_on: dict[str, dict[str, str]] = {}
     listed = []
     for docname, chapter in chapters.items():
-        names = dict.fromkeys(use.target for use in pages[docname].proofs)
+        names = dict.fromkeys(use.name for use in pages[docname].proofs)
         for name in names:
             shown_on.setdefault(name, {})[docname] = chapter.title
         if links := [(builder.get_target_uri(script_page(n)), f"{n}.py") for n in names]:

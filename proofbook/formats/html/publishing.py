@@ -50,7 +50,7 @@ def copy_assets(app: Sphinx, builder: Builder) -> None:
 
 def copy_scripts(app: Sphinx, builder: Builder) -> None:
     proofs, files = edition_of(app.config).book.proofs, {}
-    for name in {use.target for page in pages_of(app.env).values() for use in page.proofs}:
+    for name in {use.name for page in pages_of(app.env).values() for use in page.proofs}:
         if proof := proofs.get(name):
             files[f"{name}.py"] = proof.path.read_bytes()
             if bundle := proofs.bundle(name):

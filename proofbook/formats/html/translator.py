@@ -29,7 +29,7 @@ class _SiteTranslator(SharedTranslator):
 
     def visit_reference(self, node: Any) -> None:
         if "measured-link" in node["classes"]:
-            _, file = self.words, f"{proof_name(node[0]['target'])}.py"
+            _, file = self.words, f"{proof_name(node[0]['expression'])}.py"
             node["reftitle"] = _("Measured by {file}").format(file=file)
         super().visit_reference(node)
 

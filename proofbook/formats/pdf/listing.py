@@ -58,7 +58,7 @@ class CodeTranslator(LaTeXTranslator):
         super().visit_Text(node)
 
     def visit_measured(self, node: nodes.Element) -> None:
-        self.body.append(_value(node["target"], node.astext()))
+        self.body.append(_value(node["expression"], node.astext()))
         self._follows_value = True
         raise nodes.SkipNode
 

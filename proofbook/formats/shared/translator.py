@@ -43,7 +43,7 @@ class SharedTranslator(HTML5Translator):
         return edition_of(self.config).words(english)
 
     def visit_measured(self, node: nodes.Element) -> None:
-        self.add('<span class="measured" data-measured="{}">', node["target"])
+        self.add('<span class="measured" data-measured="{}">', node["expression"])
         self.body.append(f"{self.encode(node.astext())}</span>")
         raise nodes.SkipNode
 

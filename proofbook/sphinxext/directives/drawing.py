@@ -116,9 +116,7 @@ def _drawn(app: Sphinx) -> dict[str, bytes]:
     for page in pages_of(app.env).values() if suffix else ():
         for use, labels in page.drawings:
             try:
-                files[_stem(use.target, labels) + suffix] = pictures.draw(
-                    use.target, labels, suffix
-                )
+                files[_stem(use.name, labels) + suffix] = pictures.draw(use.name, labels, suffix)
             except BookError as error:
                 faults += error.faults
     if faults:

@@ -27,10 +27,12 @@ _PLAIN_ATTRIBUTES = {"alt", "content", "reftitle", "title"}
 
 class MeasuredRole(SphinxRole):
     def run(self) -> tuple[list[nodes.Node], list[nodes.system_message]]:
-        target = " ".join(self.text.split("\n")).strip()
+        expression = " ".join(self.text.split("\n")).strip()
         # The key stands in for the value while ids are made, so measuring again moves no anchor.
-        node = measured(self.rawtext, target.partition(":")[0], classes=["measured"])
-        node.attributes.update(target=target, page=self.env.docname, support_smartquotes=False)
+        node = measured(self.rawtext, expression.partition(":")[0], classes=["measured"])
+        node.attributes.update(
+            expression=expression, page=self.env.docname, support_smartquotes=False
+        )
         self.set_source_info(node)
         return [node], []
 
@@ -46,7 +48,7 @@ class FillValues(SphinxTransform):
     def apply(self, **kwargs: Any) -> None:
         for node in list(self.document.findall(nodes.Element)):
             if isinstance(node, measured):
-                node[:] = [nodes.Text(self._value(node["target"], node))]
+                node[:] = [nodes.Text(self._value(node["expression"], node))]
             elif isinstance(node, nodes.image | nodes.reference | nodes.meta):
                 for name in sorted(node.attributes.keys() & _PLAIN_ATTRIBUTES):
                     node[name] = self._filled(node[name], node)
@@ -74,18 +76,18 @@ class FillValues(SphinxTransform):
         # Sphinx's gettext builder takes its message from the attribute, after this.
         return text if edition_of(self.config).extracting else filled
 
-    def _value(self, target: str, node: nodes.Element) -> str:
+    def _value(self, expression: str, node: nodes.Element) -> str:
         edition, page = edition_of(self.config), current_page(self.env)
-        use = use_at(node, target)
+        use = use_at(node, expression)
         page.quotes.append(use)
         if edition.extracting:
-            return target
-        note_record(self.env, proof_name(target))
+            return expression
+        note_record(self.env, proof_name(expression))
         try:
-            return quote(edition.book.proofs, target)
+            return quote(edition.book.proofs, expression)
         except QuoteError as error:
             page.faults.append(Fault(use.path, use.line, str(error)))
-            return target
+            return expression
 
 
 class LinkValues(SphinxPostTransform):
@@ -100,10 +102,10 @@ class LinkValues(SphinxPostTransform):
         pages, shown_on = pages_of(self.env), dict[str, list[str]]()
         for docname in in_book_order(self.env):
             for use in pages[docname].proofs if docname in pages else ():
-                shown_on.setdefault(use.target, []).append(docname)
+                shown_on.setdefault(use.name, []).append(docname)
         builder = builder_of(self.env)
         for node in values:
-            name, here = proof_name(node["target"]), node["page"]
+            name, here = proof_name(node["expression"]), node["page"]
             if name not in shown_on or any(traverse_parent(node, nodes.reference)):
                 continue
             there = here if here in shown_on[name] else shown_on[name][0]

@@ -12,7 +12,7 @@ from sphinx import addnodes
 
 
 class measured(nodes.inline):
-    """A quoted value, as text. `target` is `name.key:spec`, and `page` the page that quotes it.
+    """A quoted value, as text. `expression` is `name.key:spec`, and `page` the page that quotes it.
 
     When written, it is wrapped in a reference of class `measured-link`, if its proof is shown
     somewhere and it is not inside a link already.

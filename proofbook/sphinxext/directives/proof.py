@@ -45,7 +45,7 @@ class ProofDirective(SphinxDirective):
         if script is None:
             page.faults.append(Fault(use.path, use.line, unknown_proof(proofs, name)))
             return []
-        if all(shown.target != name for shown in page.proofs):
+        if all(shown.name != name for shown in page.proofs):
             node["ids"].append(proof_id(name))
             self.state.document.ids[proof_id(name)] = node
         page.proofs.append(use)
