@@ -29,6 +29,8 @@ from sphinx.util.nodes import _clean_extracted_message
 
 from proofbook.base.cache import Cache
 
+_findall = nodes.Node.findall
+
 
 def message_id(source: str) -> str:
     """The msgid that Sphinx extracts from a paragraph's source."""
@@ -54,15 +56,27 @@ def ignore_compiled_catalogs(builder: Builder) -> None:
 
 def speed_up_tree_walks() -> None:
     """Sphinx walks each page some sixty times, and docutils makes a generator for every node."""
-    nodes.Node._fast_findall = find_all  # type: ignore[attr-defined]
+    nodes.Node.findall = find_all  # type: ignore[method-assign,assignment]
 
 
-def find_all(root: nodes.Node, kind: type) -> Iterator[nodes.Node]:
+def find_all(
+    root: nodes.Node,
+    condition: Any = None,
+    include_self: bool = True,
+    descend: bool = True,
+    siblings: bool = False,
+    ascend: bool = False,
+) -> Iterator[Any]:
     """Like docutils' own, it sees changes that are made to the tree along the way."""
-    stack: list[Iterator[nodes.Node]] = [iter([root])]
+    if siblings or ascend or not descend:
+        yield from _findall(root, condition, include_self, descend, siblings, ascend)
+        return
+    condition = nodes.Node if condition is None else condition
+    is_class = isinstance(condition, type)
+    stack: list[Iterator[nodes.Node]] = [iter([root] if include_self else root.children)]
     while stack:
         for node in stack[-1]:
-            if isinstance(node, kind):
+            if isinstance(node, condition) if is_class else condition(node):
                 yield node
             if node.children:
                 stack.append(iter(node.children))

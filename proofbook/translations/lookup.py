@@ -81,7 +81,7 @@ class Translations:
     _catalogs: dict[str, list[Catalog]] = field(default_factory=dict)
     _kept: dict[str, dict[object, Verdict]] = field(default_factory=dict)
     _verdicts: dict[str, dict[object, Verdict]] = field(default_factory=dict)
-    _words: dict[str, str] = field(default_factory=dict)
+    _found: dict[object, Found] = field(default_factory=dict)
 
     @cached_property
     def terms(self) -> tuple[list[Term], list[Fault]]:
@@ -103,6 +103,12 @@ class Translations:
 
     def find(self, name: str, message: Message) -> Found:
         """In the catalogs of this name, the first entry that is translated, or else the first."""
+        key = name, message.text, message.kind, message.dialect, message.is_interface
+        if key not in self._found:
+            self._found[key] = self._find(name, message)
+        return self._found[key]
+
+    def _find(self, name: str, message: Message) -> Found:
         entries = [(catalog.path, catalog.get(message.text)) for catalog in self.catalogs(name)]
         path, entry = min(
             entries, key=lambda each: (not each[1], not (each[1] or _NONE).translated)
@@ -130,10 +136,9 @@ class Translations:
         """Translates a phrase by the book's proofbook.po, and failing that by the package's."""
         if self.language == self.book.source_language:
             return phrase
-        if phrase not in self._words:
-            own = self.find(WORDS, Message(phrase)).text
-            self._words[phrase] = own or shipped(self.language).get(phrase) or phrase
-        return self._words[phrase]
+        return (
+            self.find(WORDS, Message(phrase)).text or shipped(self.language).get(phrase) or phrase
+        )
 
     def learn_glossary(self, catalogs: Mapping[str, Sequence[Message]]) -> None:
         """Call it with the book's messages before finding any that has a {term} role."""
@@ -146,11 +151,13 @@ class Translations:
 
         files = map(self.digest, dict(terms))
         key = digest(*files, repr([(name, each.text, each.kind) for name, each in terms]))
-        self.glossary = self.cache.remember(
+        glossary = self.cache.remember(
             f"glossary {self.language.folder}",
             key,
             lambda: make_glossary(headword(*each) for each in terms),
         )
+        if glossary != self.glossary:
+            self.glossary, self._found = glossary, {}
 
     def _verdict(self, name: str, message: Message, entry: Entry) -> Verdict:
         """Kept by content, so that after an edit only the edited entry is parsed."""

@@ -66,7 +66,8 @@ def test_another_extensions_translator_is_seen(app):
     assert not compat.has_translator(app, "html")
 
 
-def test_our_tree_walk_is_that_of_docutils():
+@pytest.mark.parametrize("condition", [nodes.Element, lambda node: node.children])
+def test_our_tree_walk_is_that_of_docutils(condition):
     def walk(find):
         tree, seen = publish_doctree("*a* b\n\n- c **d**\n- e\n\nf *g*"), []
         for node in find(tree):
@@ -77,8 +78,8 @@ def test_our_tree_walk_is_that_of_docutils():
                 node.append(nodes.paragraph("", "added"))
         return seen
 
-    ours = walk(lambda tree: compat.find_all(tree, nodes.Element))
-    assert ours == walk(lambda tree: tree._fast_findall(nodes.Element))
+    ours = walk(lambda tree: compat.find_all(tree, condition))
+    assert ours == walk(lambda tree: tree.findall(condition))
     assert "added" in ours
 
 

@@ -25,12 +25,16 @@ from proofbook.sphinxext.state import EDITIONS, edition_of
 from proofbook.sphinxext.translate.page import find, substitution_value, value_roles
 from proofbook.sphinxext.translate.rst import mark_rst
 from proofbook.translations.inline.cjk import cjk_rules, reading_cjk
-from proofbook.translations.inline.markdown import dialect_of, keep_values_in_alt_text
+from proofbook.translations.inline.markdown import (
+    dialect_of,
+    judged_tokens,
+    keep_values_in_alt_text,
+)
 from proofbook.translations.message import Dialect, Message
 from proofbook.translations.rules import Verdict
 
 _SWAPPED_AFTER = {"paragraph_open", "th_open", "td_open"}
-_PARSERS, _DIALECT = "proofbook_parsers", "proofbook_dialect"
+_PARSERS, _DIALECT, _COUNTS = "proofbook_parsers", "proofbook_dialect", "proofbook_counts_words"
 #: A list and its item are two levels. markdown-it's own limit is 20, and drops the rest in silence.
 _DEEPEST = 100
 
@@ -82,6 +86,8 @@ def _parse_inline(state: StateCore) -> None:
     file, dialect = parser.options["document"]["source"], current_dialect(parser, state.env)
     markdown_parsers(env).setdefault(file, parser)
     translated, path = edition_of(env.config).translated, Path(file)
+    if any("wordcount" in token.content for token in state.tokens):
+        state.env[_COUNTS] = True
     fields, opening = 0, ""  # Sphinx rebuilds the fields of a description from their text
     for token in state.tokens:
         fields += token.nesting * token.type.startswith("field_list")
@@ -94,9 +100,12 @@ def _parse_inline(state: StateCore) -> None:
                 if (found := find(env, message)).text is not None:
                     source.swapped = True
                     text = text if found.text == message.text else found.text
-                    _count_source_words(state, found.verdict)
-            with reading_cjk(parser, translated):
-                token.children = parser.inline.parse(text, parser, state.env, [])
+                    if state.env.get(_COUNTS):
+                        _count_source_words(state, found.verdict)
+            token.children = judged_tokens(text, dialect) if source.swapped else None
+            if token.children is None:
+                with reading_cjk(parser, translated):
+                    token.children = parser.inline.parse(text, parser, state.env, [])
             for image in (child for child in token.children if child.type == "image"):
                 keep_values_in_alt_text(image)
         opening = token.type

@@ -21,6 +21,7 @@ from proofbook.translations.message import Dialect, Message
 
 #: By a dialect's `settings` and `own_rules`: the project's parser, once it has read a page.
 OWN_PARSERS: dict[tuple[str, str], MarkdownIt] = {}
+_LAST: dict[tuple[str, Dialect], list[Token]] = {}
 _LISTS = ("enable_extensions", "disable_syntax")
 _HOLDERS = {"em": "emphasis", "strong": "strong", "link": "link"}
 _NAME = re.compile(r"[A-Za-z0-9_*]+(?:[./]+[A-Za-z0-9_*]+)*")
@@ -58,7 +59,18 @@ def _tokens(text: str, dialect: Dialect, **env: Any) -> list[Token]:
 
 
 def spans(text: str, dialect: Dialect) -> list[Span]:
-    return list(_spans(_tokens(text, dialect), dialect))
+    tokens = _tokens(text, dialect)
+    _LAST.clear()
+    _LAST[text, dialect] = tokens
+    return list(_spans(tokens, dialect))
+
+
+def judged_tokens(text: str, dialect: Dialect) -> list[Token] | None:
+    """Those that the judge has just made of this text, so that its page need not parse it again."""
+    tokens = _LAST.pop((text, dialect), None)
+    # The page keeps count of its footnotes, and knows the titles of the links that it defines.
+    needs_page = "[^" in text or (dialect.links and "[" in text)
+    return None if needs_page else tokens
 
 
 def _spans(tokens: list[Token], dialect: Dialect) -> Iterator[Span]:

@@ -11,37 +11,37 @@ from proofbook.translations.inline.spans import TEXT_ROLES, Span, split_target
 
 Value = Callable[[str], str | None]
 _HOLDERS = {"emphasis": "em", "strong": "strong", "link": "u", "reference": "u", "image": "u"}
-_CODE = Markup("<code>{}</code>")
 
 
 def preview(spans: list[Span], kind: str, value: Value) -> Markup:
     if kind in {"literal", "math"} and spans:
         return Markup("<pre>{}</pre>").format("".join(span.typed or span.text for span in spans))
-    following = [*spans[1:], Span("")]
-    return Markup().join(_element(*pair, value) for pair in zip(spans, following, strict=False))
+    pairs = zip(spans, [*spans[1:], Span("")], strict=False)
+    return Markup("".join([_element(span, following, value) for span, following in pairs]))
 
 
 def _element(span: Span, following: Span, value: Value) -> str:
+    """By f-strings, since Markup.format would double the time that the review pages take."""
     kind, text, name, typed = span
     if kind in {"text", "escaped", "unclosed", "field"}:
-        return typed if kind == "field" else text
+        return escape(typed if kind == "field" else text)
     if kind == "role":
         if name == "measured" and (number := value(text)) is not None:
-            return Markup('<b class="value" title="{}">{}</b>').format(typed, number)
+            return f'<b class="value" title="{escape(typed)}">{escape(number)}</b>'
         title, target = split_target(text)
         if name == "term" or name in TEXT_ROLES or (target and title):
-            return Markup('<span class="role" title="{}">{}</span>').format(typed, title)
+            return f'<span class="role" title="{escape(typed)}">{escape(title)}</span>'
     if kind == "end":
-        return Markup("</{}>").format(_HOLDERS[name]) if name in _HOLDERS else ""
+        return f"</{_HOLDERS[name]}>" if name in _HOLDERS else ""
     if _HOLDERS.get(kind) == "u":
-        return Markup('<u title="{}">{}').format(name, name * (following.kind == "end"))
+        return f'<u title="{escape(name)}">{escape(name) if following.kind == "end" else ""}'
     if kind in _HOLDERS:
-        return Markup("<{}>").format(_HOLDERS[kind])
+        return f"<{_HOLDERS[kind]}>"
     if kind == "footnote":
-        return Markup("<sup>[{}]</sup>").format(text)
+        return f"<sup>[{escape(text)}]</sup>"
     if kind in {"other", "target", "title"}:
         return ""
-    return _CODE.format(text if kind == "code" else typed or f"{{{text}}}")
+    return f"<code>{escape(text if kind == 'code' else typed or f'{{{text}}}')}</code>"
 
 
 def changed_words(old: str, new: str) -> Markup:
