@@ -10,8 +10,8 @@ from sphinx.util.i18n import docname_to_domain
 
 from proofbook.sphinxext.pages import in_book_order, pages_of
 from proofbook.sphinxext.state import edition_of
-from proofbook.translations.lookup import WORDS, interface_messages
-from proofbook.translations.message import Extraction, Message
+from proofbook.translations.lookup import interface_messages
+from proofbook.translations.message import WORDS, Extraction, Message
 
 
 class MessageLister(DummyBuilder):

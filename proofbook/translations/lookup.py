@@ -14,7 +14,7 @@ from proofbook.base.languages import Language
 from proofbook.book import Book
 from proofbook.translations.folders import catalog_paths, terms_path
 from proofbook.translations.inline.spans import Span
-from proofbook.translations.message import GLOSSARY_TERM, INTERFACE, Message
+from proofbook.translations.message import GLOSSARY_TERM, INTERFACE, SUBSTITUTION, WORDS, Message
 from proofbook.translations.po import Catalog, Entry
 from proofbook.translations.po.read import read_catalog
 from proofbook.translations.rules import Verdict, judge
@@ -26,8 +26,6 @@ from proofbook.translations.rules.glossary import (
 )
 from proofbook.translations.rules.terms import Term, read_terms
 
-#: The catalogs of no page: the book's title with the tool's words, and Sphinx's words.
-WORDS, SPHINX_WORDS = "proofbook", "sphinx"
 STATES = ("translated", "outdated", "missing", "faulty")
 #: Translates a phrase that belongs to no page.
 Words = Callable[[str], str]
@@ -103,7 +101,7 @@ class Translations:
 
     def find(self, name: str, message: Message) -> Found:
         """In the catalogs of this name, the first entry that is translated, or else the first."""
-        key = name, message.text, message.kind, message.dialect, message.is_interface
+        key = name, message.text, message.kind, message.dialect, message.comment
         if key not in self._found:
             self._found[key] = self._find(name, message)
         return self._found[key]
@@ -167,6 +165,7 @@ class Translations:
             message.text,
             message.kind,
             message.dialect,
+            message.comment.startswith((GLOSSARY_TERM, SUBSTITUTION)) and message.comment,
             entry.msgstr,
             entry.fuzzy,
             entry.deliberate,
@@ -174,7 +173,7 @@ class Translations:
         verdicts = self._verdicts.setdefault(name, {})
         if key not in verdicts:
             kept = self._kept[name].get(key)
-            verdicts[key] = kept or judge(message, entry, self.language, self.terms[0])
+            verdicts[key] = kept or judge(message, entry, self.language, self.terms[0], name)
         return verdicts[key]
 
     def keep_verdicts(self, name: str) -> None:

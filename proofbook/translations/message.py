@@ -8,8 +8,13 @@ from typing import NamedTuple
 
 from proofbook.base.faults import Fault
 
+#: The catalogs of no page: the book's title with the tool's words, and Sphinx's words.
+WORDS, SPHINX_WORDS = "proofbook", "sphinx"
 GLOSSARY_TERM = "Glossary term."
 INTERFACE = "Interface: "
+SUBSTITUTION = "The value of the substitution "
+#: Starts the text of a message that names an image's file.
+IMAGE = ".. image:: "
 
 
 class Dialect(NamedTuple):
@@ -31,6 +36,9 @@ class Message:
     alt       no markup, except {measured} and {constant} roles
     literal   a code block
     math      a displayed formula
+    html      a block of raw HTML
+    raw       a raw block for another format, which is held to the rules for TeX
+    fixed     an instruction to the browser, which Sphinx lists though it has no words
     unknown   inline text of a parser that proofbook does not know
     """
 

@@ -13,8 +13,8 @@ from proofbook.base.faults import Fault, errors
 from proofbook.base.files import digest
 from proofbook.translations.folders import catalog_files
 from proofbook.translations.inline import parse
-from proofbook.translations.lookup import SPHINX_WORDS, STATES, WORDS, Translations
-from proofbook.translations.message import Extraction, Message
+from proofbook.translations.lookup import STATES, Translations
+from proofbook.translations.message import SPHINX_WORDS, WORDS, Extraction, Message
 from proofbook.translations.po.read import read_catalog
 from proofbook.translations.rules.style import prose, typed_numbers
 
@@ -84,11 +84,13 @@ def _catalog_report(
     for text, state in states.items():
         page.messages[state] += 1
         page.words[state] += len(text.split())
-    # A theme or an extension may ask for any phrase of these two, and a faulty one is passed over.
+    # A theme or an extension may ask for any phrase of these two.
     for entry in (e for each in catalogs for e in each.entries if name in {WORDS, SPHINX_WORDS}):
         if not entry.obsolete and entry.msgid not in states:
-            for fault in errors(translations.find(name, Message(entry.msgid)).faults):
-                page.faults.append(_mild(fault, "the entry is not used"))
+            found = translations.find(name, Message(entry.msgid))
+            for fault in errors(found.faults):
+                is_unsafe = found.verdict.is_unsafe
+                page.faults.append(fault if is_unsafe else _mild(fault, "the entry is not used"))
     translations.keep_verdicts(name)
     page.faults = list(dict.fromkeys(page.faults))
     return page

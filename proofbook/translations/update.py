@@ -31,7 +31,7 @@ _LINKS = {
     "ref": "a link to a section",
 }
 _KINDS = {
-    "literal": "Code: translate only its comments and strings.",
+    **dict.fromkeys(("literal", "html", "raw"), "Code: translate only its comments and strings."),
     "math": "A formula: translate only what is inside \\text{...}.",
     "rst": "This text is reStructuredText.",
 }

@@ -131,8 +131,8 @@ def test_code_is_highlighted_once_for_each_set_of_options(tmp_path, monkeypatch)
 def test_sphinx_makes_no_mo_file_and_equations_keep_their_anchors(tmp_path):
     page = "# A\n\n\\begin{align}\nx\n\\end{align}\n\n```{eval-rst}\nWord\n```\n"
     book = TestBook(tmp_path, {"source/index.md": page}, 'myst_enable_extensions = ["amsmath"]\n')
-    book.write({"locale/de/LC_MESSAGES/index.po": catalog({"A": "B", "Word": ":no:`x` #noqa"})})
-    assert 'index.md:8: warning: Unknown interpreted text role "no"' in book.html("-l", "de")
+    book.write({"locale/de/LC_MESSAGES/index.po": catalog({"A": "B", "Word": "*Wort #noqa"})})
+    assert "index.md:8: warning: Inline emphasis start-string" in book.html("-l", "de")
     assert text_of(book.page(language="de").h1).startswith("B")
     assert book.page(language="de").select("#equation-index-amsmath-0")
     assert not list(tmp_path.rglob("*.mo"))

@@ -167,6 +167,28 @@ def test_nothing_from_a_file_in_another_encoding_is_used():
     assert not catalog.entries
 
 
+@pytest.mark.parametrize(
+    "flags", ["#, no-wrap fuzzy", "#= fuzzy", "#! fuzzy", "#,\tfuzzy ,c-format"]
+)
+def test_flags_are_read_as_gettext_reads_them(flags):
+    assert published(parse(SOUND.replace('msgid "Tea"', f'{flags}\nmsgid "Tea"'))) == {
+        "Café": "咖啡馆"
+    }
+
+
+def test_a_catalog_of_garbage_is_given_up_on():
+    catalog = parse(SOUND + "garbage\n" * 100_000)
+    assert len(catalog.faults) == 101 and "too many faults" in catalog.faults[-1].message
+    assert not catalog.entries
+
+
+def test_a_link_to_another_kind_of_file_is_not_quoted(tmp_path):
+    (tmp_path / "private.txt").write_text("PRIVATE")
+    (tmp_path / "page.po").symlink_to("private.txt")
+    [fault] = read_catalog(tmp_path / "page.po").faults
+    assert "PRIVATE" not in fault.message and "no catalog" in fault.message
+
+
 def test_reading_never_raises(tmp_path):
     assert read_catalog(tmp_path).faults
     assert read_catalog(tmp_path / "absent.po").entries == []

@@ -10,8 +10,8 @@ from sphinx.config import Config
 from proofbook.book.settings import TRANSLATED
 from proofbook.sphinxext.compat import load_sphinx_words, set_by_author
 from proofbook.sphinxext.state import EditionState
-from proofbook.translations.lookup import SPHINX_WORDS
-from proofbook.translations.message import Message
+from proofbook.translations.message import SPHINX_WORDS, Message
+from proofbook.translations.rules.allowed import for_templates
 
 
 class _InterfaceWords(NullTranslations):
@@ -23,7 +23,9 @@ class _InterfaceWords(NullTranslations):
         edition = self._edition
         own = edition.translated and edition.translations.find(SPHINX_WORDS, Message(message)).text
         translation = own or edition.words(message)
-        return translation if own or translation != message else super().gettext(message)
+        if own or translation != message:
+            return for_templates(message, translation)
+        return super().gettext(message)
 
 
 def book_messages(config: Config, edition: EditionState) -> list[Message]:

@@ -18,7 +18,7 @@ from proofbook.sphinxext.state import edition_of
 from proofbook.translations.inline import has_parser, parse
 from proofbook.translations.inline.spans import has_words
 from proofbook.translations.lookup import Found
-from proofbook.translations.message import Message
+from proofbook.translations.message import SUBSTITUTION, Message
 
 _CATALOG, _GLOSSARY = "proofbook_catalog", "proofbook_glossary"
 
@@ -69,6 +69,6 @@ def substitution_value(
     if not has_words(parse(value)):
         return None
     wrapper = nodes.inline(value.text, "", *parsed, translatable=True, substitution=True)
-    wrapper["comment"] = f"The value of the substitution {name}."
+    wrapper["comment"] = f"{SUBSTITUTION}{name}."
     wrapper.source, wrapper.line = source, value.line
     return wrapper

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from pathlib import PurePosixPath
 from typing import Any
 
 from docutils import nodes
@@ -19,6 +20,7 @@ from sphinx.util.nodes import (
     traverse_translatable_index,
 )
 
+from proofbook.base.faults import Fault
 from proofbook.sphinxext.compat import message_id
 from proofbook.sphinxext.directives.nodes import plain_message
 from proofbook.sphinxext.pages import current_page, use_at
@@ -26,11 +28,10 @@ from proofbook.sphinxext.state import edition_of
 from proofbook.sphinxext.translate import markdown, rst
 from proofbook.sphinxext.translate.anchors import follow_reading_order, replacing_children
 from proofbook.sphinxext.translate.page import find
-from proofbook.translations.inline.spans import has_words
-from proofbook.translations.message import GLOSSARY_TERM, Dialect, Message
+from proofbook.translations.inline.spans import BLOCKS, has_words
+from proofbook.translations.lookup import Found
+from proofbook.translations.message import GLOSSARY_TERM, IMAGE, Dialect, Message
 from proofbook.translations.rules.pieces import term_key
-
-_IMAGE = ".. image:: "
 
 
 class Translate(SphinxTransform):
@@ -78,6 +79,10 @@ class Translate(SphinxTransform):
             kind = "plain"
         elif isinstance(node, nodes.math_block):
             kind = "math"
+        elif isinstance(node, nodes.raw):
+            kind = "html" if node.get("format") == "html" else "raw"
+        elif isinstance(node, nodes.meta) and "http-equiv" in node:
+            kind = "fixed"
         elif isinstance(node, LITERAL_TYPE_NODES) and not _is_parsed_literal(node):
             kind = "literal"
         elif isinstance(node, nodes.image | nodes.meta | addnodes.translatable):
@@ -112,7 +117,7 @@ class Translate(SphinxTransform):
             return  # its alt text came with the paragraph's translation
         if not isinstance(node, nodes.meta):  # which prints every attribute that it has
             node["translated"] = found.text is not None
-        is_prose = message.kind not in {"literal", "math"} and not _is_sphinx_word(node)
+        is_prose = message.kind not in BLOCKS and not _is_sphinx_word(node)
         if is_prose and has_words(found.verdict.source):
             self.page.translated += found.text is not None
             self.page.untranslated += found.text is None
@@ -120,19 +125,35 @@ class Translate(SphinxTransform):
                 _mark_english(node)
         if found.text not in {None, message.text} and not getattr(node.rawsource, "swapped", False):
             self._replace(node, message, found.verdict.text)
+        if found.text and any(span.kind == "link" for span in found.verdict.spans):
+            self._drop_new_downloads(node, found)
         if found.text and found.headwords:
             _point_terms(node, found.headwords)
+
+    def _drop_new_downloads(self, node: nodes.Element, found: Found) -> None:
+        """MyST publishes any file that a link names, and only here is it known which it found."""
+        ours, theirs = (
+            {span.name.removeprefix("./") for span in spans if span.kind == "link"}
+            for spans in (found.verdict.source, found.verdict.spans)
+        )
+        names = {PurePosixPath(each.partition("#")[0]).name for each in theirs - ours}
+        for link in list(node.findall(addnodes.download_reference)) if names else ():
+            if PurePosixPath(link["reftarget"]).name in names:
+                problem = f"a translation may not link to the file {link['reftarget']}"
+                line = found.entry.line if found.entry else 0
+                self.page.faults.append(Fault(found.path, line, problem, warning=True))
+                link.parent.replace(link, link.children)
 
     def _replace(self, node: nodes.Element, message: Message, text: str) -> None:
         if isinstance(node, addnodes.translatable):
             node.apply_translated_message(message.text, text)
         elif isinstance(node, nodes.meta):
             node["content"] = text
-        elif isinstance(node, nodes.image) and message.text.startswith(_IMAGE):
-            node["uri"] = text.removeprefix(_IMAGE).strip()
+        elif isinstance(node, nodes.image) and message.text.startswith(IMAGE):
+            node["uri"] = text.removeprefix(IMAGE).strip()
         elif isinstance(node, nodes.image):
             node["alt"] = text
-        elif message.kind in {"literal", "math"}:
+        elif message.kind in BLOCKS:
             node.rawsource = text  # highlighting takes a difference for inline markup
             node[:] = [nodes.Text(text)]
         else:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from unicodedata import normalize
 
 from proofbook.base.writing_systems import joins_without_space
-from proofbook.translations.inline.spans import Span, bare_spans
+from proofbook.translations.inline.spans import Span, bare_spans, html_spans
 from proofbook.translations.message import Message
 from proofbook.translations.po import NOQA
 
@@ -29,7 +29,7 @@ def parse(message: Message, text: str | None = None) -> list[Span]:
         from proofbook.translations.inline import rst
 
         return rst.spans(text, message.dialect)
-    spans = bare_spans(text)
+    spans = html_spans(text) if message.kind == "html" else bare_spans(text)
     return [part for span in spans for part in _fields(span)] if message.kind == "plain" else spans
 
 
@@ -76,7 +76,7 @@ def as_meant(message: Message, source: list[Span], msgstr: str) -> str:
 
 def _tidy(msgstr: str, kind: str) -> str:
     text = normalize("NFC", msgstr).replace("\r\n", "\n")
-    if kind == "literal":
+    if kind in {"literal", "html", "raw"}:
         return text.strip("\n")
     if "noqa" in text:
         text = NOQA.sub("", text)

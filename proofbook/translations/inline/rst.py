@@ -83,7 +83,7 @@ def _spans(parsed: Iterable[Any], roles: dict[str, str]) -> Iterator[Span]:
         elif isinstance(node, nodes.problematic):
             yield Span("unclosed", content)
         elif "refuri" in node and not typed.startswith(("`", "<", " ", "\n")):
-            yield Span("text", content)  # a bare address
+            yield Span("address", content, node["refuri"])
         elif node.children:  # the target that a link defines has none
             kind = "link" if "refuri" in node else node.tagname
             yield Span(kind, name=node.get("refuri") or node.get("refname", ""), typed=typed)

@@ -16,6 +16,9 @@ TEXT_ROLES = {
     *("kbd", "menuselection", "strong", "sub", "subscript", "sup", "superscript"),
     "title-reference",
 }
+HOLDERS = {"emphasis", "strong", "link", "reference", "target", "image", "other"}
+#: Kinds of message whose text is not prose.
+BLOCKS = {"literal", "math", "html", "raw"}
 _TITLED = re.compile(r"(.*?)\s*<([^<>]*)>\s*", re.DOTALL)
 _WORD = re.compile(r"[^\W\d_]{2}")
 
@@ -26,6 +29,7 @@ class Span(NamedTuple):
     text, escaped    what a reader sees; an escaped mark was typed to be seen
     unclosed         a mark that the parser found no partner for
     role             `name` is the role's in lower case, and `text` its content
+    address          one that stands bare in reST, which makes it a link; `name` is that link's
     code, formula, footnote, substitution, html, attribute, field, title (of a link)
     emphasis, strong, link, reference, target, image, other
                      hold what follows until an `end`, whose `name` is their kind. A link's `name`
@@ -53,12 +57,26 @@ def bare_spans(text: str) -> list[Span]:
     return [*spans, Span("text", text[position:])]
 
 
+def html_spans(text: str) -> list[Span]:
+    """By CommonMark's pattern, which takes only tags that every parser ends at the same place."""
+    from markdown_it.common.html_re import HTML_TAG_RE
+
+    spans, position = [], 0
+    for start in re.finditer("<[A-Za-z/!?]", text):
+        if start.start() >= position:
+            rest = text[start.start() :]
+            tag = found[0] if (found := HTML_TAG_RE.match(rest)) else rest  # which may end anywhere
+            spans += [*bare_spans(text[position : start.start()]), Span("html", tag, "", tag)]
+            position = start.start() + len(tag)
+    return [*spans, *bare_spans(text[position:])]
+
+
 def has_words(spans: Iterable[Span]) -> bool:
     """Whether there is anything to translate."""
     return any(
         span.name != "measured" if span.kind == "role" else _WORD.search(span.text)
         for span in spans
-        if span.kind in {"text", "role", "html"}
+        if span.kind in {"text", "address", "role", "html"}
     )
 
 

@@ -33,7 +33,9 @@ class Entry:
 
     @property
     def fuzzy(self) -> bool:
-        return "fuzzy" in self.flags
+        return any(
+            "fuzzy" in flag.split() for flag in self.flags
+        )  # gettext parts them at spaces too
 
     @property
     def translated(self) -> bool:

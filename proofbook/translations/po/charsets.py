@@ -11,6 +11,7 @@ from proofbook.base.files import decode
 from proofbook.translations.po import Saved
 
 _DECLARED = re.compile(rb"Content-Type:[^\n]*?charset=([\w.:-]+)", re.IGNORECASE)
+_HEADER_BYTES = 10_000
 _MARKS = {
     codecs.BOM_UTF8: "utf-8",
     codecs.BOM_UTF16_LE: "utf-16-le",
@@ -34,7 +35,9 @@ def catalog_text(data: bytes, path: Path) -> tuple[str, Saved, list[Fault]]:
 
 def _declared_encoding(data: bytes, path: Path, faults: list[Fault]) -> str:
     start = re.search(rb'^msgid[ \t]*""\s*msgstr((?:\s*".*")+)', data, re.MULTILINE)
-    declared = start and _DECLARED.search(re.sub(rb'"\s*\n\s*"', b"", start[1]))
+    declared = start and _DECLARED.search(
+        re.sub(rb'"[ \t\r]*\n\s*"', b"", start[1][:_HEADER_BYTES])
+    )
     if not start or not declared or declared[1].upper() in {b"CHARSET", b"UTF-8", b"ASCII"}:
         return "utf-8"
     name = declared[1].decode("ascii")

@@ -3,25 +3,37 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 from unicodedata import normalize
 
 from proofbook.base.faults import BookError, Fault, near_miss
+from proofbook.base.limits import CATALOG_BYTES
 from proofbook.translations.po import Catalog, Entry
 from proofbook.translations.po.charsets import catalog_text
 
 _STRING = re.compile(r'"([^"\\]*(?:\\.[^"\\]*)*)"[ \t]*')
-_KEYWORD = re.compile(r"(msgctxt|msgid_plural|msgid|msgstr(?:\[\d+\])?)(?![\w\[])[ \t]*")
+_KEYWORD = re.compile(r"(msgctxt|msgid_plural|msgid|msgstr(?:\[[0-9]{1,2}\])?)(?![\w\[])[ \t]*")
 _ESCAPE = re.compile(r"((?:\\[0-7]{1,3}|\\x[0-9a-fA-F]+)+)|\\(.)")
 _ESCAPED = dict(zip('ntrabfv\\"', '\n\t\r\a\b\f\v\\"', strict=True))
+_MOST_FAULTS = 100
+_NOTES = {":": "references", ".": "extracted", "|": "previous", "~": "previous"}
+_NOTES |= dict.fromkeys(",=!", "flags")
 _CONFLICT = ("<<<<<<<", "|||||||", "=======", ">>>>>>>")
 
 
 def read_catalog(path: Path) -> Catalog:
     """The sound entries and every fault. A file that does not exist is an empty catalog."""
     try:
+        if path.is_symlink() and path.resolve().suffix != ".po":  # its faults would quote it
+            return Catalog(
+                path, faults=[Fault(path, 1, "this is a link to a file that is no catalog")]
+            )
+        if (size := path.stat().st_size) > CATALOG_BYTES:
+            problem = f"this catalog has {size:,} bytes; the limit is {CATALOG_BYTES:,}"
+            return Catalog(path, faults=[Fault(path, 1, problem)])
         return parse_catalog(path.read_bytes(), path)
     except FileNotFoundError:
         return Catalog(path)
@@ -53,7 +65,7 @@ class _Draft:
 
     start: int
     notes: list[str] = field(default_factory=list)
-    fields: dict[str, str] = field(default_factory=dict)
+    fields: dict[str, list[str]] = field(default_factory=dict)
     keyword: str = ""  # the last one, which a bare string continues
     keyword_line: int = 0
     has_string: bool = True
@@ -74,6 +86,10 @@ class _Reader:
         in_conflict = False
         for typed in self.lines:
             self.number += 1
+            if len(self.catalog.faults) >= _MOST_FAULTS:
+                self.fault("there are too many faults to read on; none of this catalog is used")
+                self.catalog.entries.clear()
+                return
             line = typed.strip(" \t\r\f\v")
             if not line:
                 if self.draft.broken and not self.draft.fields and not in_conflict:
@@ -100,7 +116,8 @@ class _Reader:
             self.catalog.trailer = "\n".join(self.lines[self.draft.start :]).strip("\n")
 
     def fault(self, message: str, line: int = 0) -> None:
-        self.catalog.faults.append(Fault(self.catalog.path, line or self.number, message))
+        if len(self.catalog.faults) <= _MOST_FAULTS:
+            self.catalog.faults.append(Fault(self.catalog.path, line or self.number, message))
         self.draft.broken = True
 
     def note(self, line: str) -> None:
@@ -136,7 +153,7 @@ class _Reader:
             text, position = string[1], string.end()
             if "\\" in text:
                 text = _ESCAPE.sub(self.unescape, text)
-            draft.fields[draft.keyword] += text
+            draft.fields[draft.keyword].append(text)
             draft.has_string = True
 
     def finish_stray(self) -> None:
@@ -158,7 +175,7 @@ class _Reader:
             draft.obsolete = obsolete
         if keyword == "msgid":
             draft.msgid_line = self.number
-        draft.fields[keyword] = ""
+        draft.fields[keyword] = []
         draft.keyword, draft.keyword_line, draft.has_string = keyword, self.number, False
 
     def expect_string(self) -> None:
@@ -209,7 +226,7 @@ _NEXT = {
 
 
 def _not_a_statement(line: str) -> str:
-    word = re.split(r'[\s"]', line)[0]
+    word = re.split(r'[\s"]', line[:40])[0]
     if guess := near_miss(word.lower(), ("msgid", "msgstr", "msgctxt")):
         return f"unknown keyword {word!r}{guess}"
     return f'expected msgid, msgstr, a # comment or text in straight "quotes", not {line[:20]!r}'
@@ -224,26 +241,22 @@ def _not_a_string(line: str, position: int) -> str:
 
 
 def _entry(draft: _Draft, source: str) -> Entry:
-    fields = draft.fields
+    fields = {keyword: "".join(strings) for keyword, strings in draft.fields.items()}
     entry = Entry(fields["msgid"], fields.get("msgstr", ""), line=draft.msgid_line, source=source)
     entry.obsolete, entry.context = draft.obsolete, fields.get("msgctxt")
     if "msgid_plural" in fields:
         forms = [text for keyword, text in fields.items() if keyword.endswith("]")]
         entry.plural, entry.msgstr = fields["msgid_plural"], forms[0]
         entry.plural_msgstrs = tuple(forms[1:])
-    previous = ""
+    notes: dict[str, list[str]] = defaultdict(list)
     for note in draft.notes:
-        kind = note[1:2]
-        if kind == ":":
-            entry.references += tuple(note[2:].split())
-        elif kind == ".":
-            entry.extracted += (note[2:].strip(),)
-        elif kind == ",":
-            entry.flags += tuple(filter(None, map(str.strip, note[2:].split(","))))
-        elif kind in {"|", "~"}:
-            previous += note.partition("|")[2]
-        else:
-            entry.comments += (note[1:].removeprefix(" "),)
+        notes[_NOTES.get(note[1:2], "comment")].append(note)
+    entry.references = tuple(word for note in notes["references"] for word in note[2:].split())
+    entry.extracted = tuple(note[2:].strip() for note in notes["extracted"])
+    flags = (flag.strip() for note in notes["flags"] for flag in note[2:].split(","))
+    entry.flags = tuple(filter(None, flags))
+    entry.comments = tuple(note[1:].removeprefix(" ") for note in notes["comment"])
+    previous = "".join(note.partition("|")[2] for note in notes["previous"])
     if previous and (found := re.search(rf"\bmsgid\s*((?:{_STRING.pattern})+)", previous)):
         typed = "".join(_STRING.findall(found[1]))
         entry.previous = _ESCAPE.sub(lambda escape: _ESCAPED.get(escape[2], escape[0]), typed)

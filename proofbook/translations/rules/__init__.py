@@ -9,17 +9,19 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from proofbook.base.languages import Language
+from proofbook.base.limits import MESSAGE_CHARACTERS
 from proofbook.translations.inline import as_meant, parse
 from proofbook.translations.inline.spans import Span
-from proofbook.translations.message import Message
+from proofbook.translations.message import SPHINX_WORDS, WORDS, Message
 from proofbook.translations.po import Entry
-from proofbook.translations.rules import markup, style
+from proofbook.translations.rules import allowed, markup, style
 from proofbook.translations.rules.pieces import MEASURED, Markup, Piece
 from proofbook.translations.rules.terms import Term, forbidden_renderings
 
 _MEASURED_NAME = re.compile(r"[{｛]\s*measured\s*[}｝]|:measured:", re.IGNORECASE)
 _DIGIT_BESIDE = re.compile(rf"\d{style.VALUE}|{style.VALUE}\.?\d")
 _DEBRIS = re.compile(r"[\x00-\x09\x0b-\x1f\x80-\x9f\ufffd]|<{7}|>{7}|#-#-#-#-#")
+_MOST = 10  # errors of one entry, and as many warnings
 _FILLED = re.compile(r"[\w.]*(?:![rsa])?(?::[^{}\s]*)?")
 _PRINTF = re.compile(r"%%|(%\(\w+\)[sdr]|(?<!\d)%[sd]\b)", re.ASCII)
 
@@ -30,18 +32,29 @@ class Verdict(NamedTuple):
     spans: list[Span]
     errors: list[str]
     warnings: list[str]
+    #: Whether the errors are of what could act or crash a build, and not only of what was lost.
+    is_unsafe: bool = False
 
 
-def judge(message: Message, entry: Entry, language: Language, terms: Sequence[Term]) -> Verdict:
+def judge(
+    message: Message, entry: Entry, language: Language, terms: Sequence[Term], catalog: str = ""
+) -> Verdict:
     """An entry that is fuzzy or empty is not published, and has no faults."""
     source, kind = parse(message), message.kind
+    if len(entry.msgstr) > (limit := max(MESSAGE_CHARACTERS, 4 * len(message.text))):
+        too_long = f"the translation has {len(entry.msgstr):,} characters; the limit is {limit:,}"
+        return Verdict(source, "…", [], [too_long] * entry.translated, [], is_unsafe=True)
     text = as_meant(message, source, entry.msgstr)
     verdict = Verdict(source, text, parse(message, text) if text else [], [], [])
     if not entry.translated:
         return verdict
     ours, theirs = style.prose(source, kind), style.prose(verdict.spans, kind)
     if text != normalize("NFC", message.text):
+        unsafe = list(dict.fromkeys(_unsafe(message, verdict, catalog)))
+        verdict = verdict._replace(is_unsafe=bool(unsafe))
         _compare(message, verdict, entry.deliberate)
+        # One slip can break many rules, and the nearest to it is the one that helps.
+        verdict.errors.extend([] if verdict.errors and kind != "plain" else unsafe)
     if _DIGIT_BESIDE.search(theirs) and not _DIGIT_BESIDE.search(ours):
         touches = "a digit touches a {measured} role, and would be read as part of its value"
         verdict.errors.append(touches)
@@ -50,11 +63,21 @@ def judge(message: Message, entry: Entry, language: Language, terms: Sequence[Te
         verdict.warnings.extend(style.changed_units(source, verdict.spans, kind))
         verdict.warnings.extend(forbidden_renderings(terms, ours, theirs))
         verdict.warnings.extend(style.typography(theirs, language))
-    return verdict
+    return verdict._replace(errors=verdict.errors[:_MOST], warnings=verdict.warnings[:_MOST])
+
+
+def _unsafe(message: Message, verdict: Verdict, catalog: str) -> Iterator[str]:
+    source, text, spans, original = verdict.source, verdict.text, verdict.spans, message.text
+    yield from allowed.refusals(message, source, text, spans)
+    if message.kind == "plain":
+        yield from _added_fields(source, spans)
+        yield from _added_printf_fields(original, text)
+        if catalog in {WORDS, SPHINX_WORDS}:
+            yield from allowed.template_refusals(original, text, catalog == SPHINX_WORDS)
 
 
 def _compare(message: Message, verdict: Verdict, deliberate: bool) -> None:
-    source, text, spans, errors, warnings = verdict
+    source, text, spans, errors, warnings, _ = verdict
     original, kind = normalize("NFC", message.text), message.kind
     if not text:
         errors.append("the translation holds nothing but #noqa")
@@ -68,10 +91,8 @@ def _compare(message: Message, verdict: Verdict, deliberate: bool) -> None:
     ours, theirs = Markup(message, original, source), Markup(message, text, spans)
     errors += [*_debris(original, text, kind), *_values(ours, theirs, original, text)]
     if kind == "plain":
-        errors += [*_fields(source, spans), *_printf_fields(original, text)]
-    is_tex = kind == "math" or (kind == "literal" and original.startswith("\\"))
-    if is_tex and _open_braces(original) != _open_braces(text):
-        errors.append("a brace in the formula has no partner")
+        wanted, given = (_fields(*each) for each in ((source, original), (spans, text)))
+        errors += [f"the field {field} is missing" for field in wanted - given]
     if not deliberate:
         errors += markup.differences(ours, theirs, text)
         if not errors and kind in {"markdown", "rst"}:
@@ -81,7 +102,7 @@ def _compare(message: Message, verdict: Verdict, deliberate: bool) -> None:
 
 def _debris(original: str, translation: str, kind: str) -> Iterator[str]:
     for found in dict.fromkeys(_DEBRIS.findall(translation)):
-        if found in original or (found == "\t" and kind == "literal"):
+        if found in original or (found == "\t" and kind in {"literal", "html", "raw"}):
             continue
         if len(found) > 1:
             yield f"the translation holds {found}, left by a merge"
@@ -115,44 +136,43 @@ def _values(ours: Markup, theirs: Markup, original: str, translation: str) -> It
         yield "the translation holds a damaged {measured} role that is not in the English"
 
 
-def _fields(source: list[Span], spans: list[Span]) -> Iterator[str]:
+def _fields(spans: list[Span], text: str) -> Counter[str]:
+    """A named field may stand any number of times; the others are filled in turn."""
+    fields = [s.typed for s in spans if s.kind == "field" and _FILLED.fullmatch(s.text)]
+    counts = Counter([*fields, *filter(None, _PRINTF.findall(text))])
+    return Counter({f: n if f in {"%s", "%d"} or f[1] in ":}" else 1 for f, n in counts.items()})
+
+
+def _added_fields(source: list[Span], spans: list[Span]) -> Iterator[str]:
     """A message with a field is given to str.format, which fails on one that it does not know."""
     ours, theirs = ([s for s in each if s.kind == "field"] for each in (source, spans))
-    if not (wanted := [field for field in ours if _FILLED.fullmatch(field.text)]):
+    if not any(_FILLED.fullmatch(field.text) for field in ours):
         return
     if _unclosed(source, spans):
         yield "a brace has no partner; a brace that is only text is written twice"
-        return
-    for field in dict.fromkeys(wanted):
-        if field not in theirs:
-            yield f"the field {field.typed} is missing"
-    for field in dict.fromkeys(theirs):
-        if field not in ours or (not field.name and theirs.count(field) > ours.count(field)):
+    for field, count in Counter(theirs).items():
+        if field not in ours or (not field.name and count > ours.count(field)):
             yield f"the field {field.typed} is not in the English"
 
 
-def _printf_fields(original: str, translation: str) -> Iterator[str]:
-    if not (wanted := set(_PRINTF.findall(original)) - {""}):
+def _added_printf_fields(original: str, translation: str) -> Iterator[str]:
+    if not (wanted := _fields([], original)):
         return
-    given = set(_PRINTF.findall(translation)) - {""}
-    yield from (f"the field {field} is missing" for field in sorted(wanted - given))
-    yield from (f"the field {field} is not in the English" for field in sorted(given - wanted))
-    if (
-        wanted == given
-        and "%" in _PRINTF.sub("", translation)
-        and "%" not in _PRINTF.sub("", original)
-    ):
+    added = _fields([], translation) - wanted
+    yield from (f"the field {field} is not in the English" for field in added)
+    ours, theirs = (
+        re.findall(r"%[!-~]*", _PRINTF.sub("", each)) for each in (original, translation)
+    )
+    if not set(theirs) <= set(ours):
         yield "a % starts no field; a % that is only text is written twice"
+    ours, theirs = ([f for f in _PRINTF.findall(t) if len(f) == 2] for t in (original, translation))
+    if ours != theirs and sorted(ours) == sorted(theirs):
+        yield "%s and %d are filled in turn, and must keep their order"
 
 
 def _unclosed(source: list[Span], spans: list[Span]) -> list[str]:
     ours, theirs = ([s.text for s in each if s.kind == "unclosed"] for each in (source, spans))
     return [f"the mark {mark} has no partner" for mark in theirs if mark not in ours]
-
-
-def _open_braces(formula: str) -> int:
-    formula = re.sub(r"\\.", "", formula)
-    return formula.count("{") - formula.count("}")
 
 
 def _constants(ours: Markup, theirs: Markup) -> Iterator[str]:

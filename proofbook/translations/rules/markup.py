@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from proofbook.base.writing_systems import is_cjk
 from proofbook.translations.inline.spans import GAP, TEXT_ROLES
-from proofbook.translations.rules.pieces import MEASURED, TERM, URL, Markup, Piece
+from proofbook.translations.rules.pieces import INERT_TAGS, MEASURED, TERM, URL, Markup, Piece
 
 #: What broken markup leaves in the text that a reader sees.
 _LEFTOVERS = {
@@ -25,7 +25,7 @@ _LEFTOVERS = {
 _PLACEHOLDER = re.compile(r"(?<![^\W_]|[\])])[\[<{](?=[^\W\d])[\w '’-]+(?:\.\.\.|…)?[\]>}]")
 _WIDE_TARGET = re.compile("[＜〈《<][ -~]+[＞〉》]$|[＜〈《][ -~]+>$")
 _IF_MEANT = '; if that is meant, put "# deliberate: <why>" above the entry'
-_MAY_BE_ADDED = {"code", "formula", "attribute", TERM} | {f"{{{name}}} role" for name in TEXT_ROLES}
+_MAY_BE_ADDED = {"code", "formula", TERM} | {f"{{{name}}} role" for name in TEXT_ROLES}
 
 
 def differences(ours: Markup, theirs: Markup, translation: str) -> Iterator[str]:
@@ -44,6 +44,8 @@ def differences(ours: Markup, theirs: Markup, translation: str) -> Iterator[str]
             lost, added = lost[len(renamed) :], [p for p in added if p not in renamed]
         elif kind == "link":  # an address may be made a link, or stand bare
             added = [p for p in added if p.key not in URL.findall(ours.prose)]
+        elif kind == "HTML tag":
+            added = [p for p in added if p.key not in INERT_TAGS]
         elif kind == "footnote" and not lost and not added:
             ours_count, theirs_count = Counter(wanted), Counter(given)
             for piece, count in ours_count.items():
@@ -84,11 +86,6 @@ def _is_placeholder(found: re.Match[str], kind: str) -> bool:
 
 
 def _broken(ours: Markup, theirs: Markup) -> Iterator[str]:
-    known = {piece.key.partition(" ")[0] for piece in ours.pieces if piece.kind == "HTML tag"}
-    added = {piece.key.partition(" ")[0] for piece in theirs.pieces if piece.kind == "HTML tag"}
-    for tag, count in theirs.open_tags.items():
-        if count not in {0, ours.open_tags[tag]} and tag not in added - known:
-            yield f"the HTML tags <{tag}> and </{tag}> do not pair up"
     for piece in theirs.pieces:
         if piece.kind == "formula" and piece not in ours.pieces and any(map(is_cjk, piece.key)):
             yield f"{_short(piece)} would be a formula; write \\$ for a $, or words in \\text{{…}}"

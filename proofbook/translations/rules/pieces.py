@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -16,17 +15,19 @@ from proofbook.translations.inline.spans import (
     split_target,
 )
 from proofbook.translations.message import Message
+from proofbook.translations.rules.tex import without_words
 
 MEASURED = "{measured} role"
 TERM = "{term} role"
 URL = re.compile(r"https?://[A-Za-z0-9._~:/?#@!$&+,;=%-]*[A-Za-z0-9/=#]")
-_WORDS_IN_MATH = re.compile(r"\\(?:text(?:rm|bf|it|sf|normal)?|mbox)\s*\{[^{}]*\}")
-_TARGET_ROLES = {
+#: Roles whose content names something, which they link to or mark up.
+REFERENCE_ROLES = {
     *("any", "attr", "cite", "class", "command", "confval", "const", "cve", "cwe", "data", "deco"),
-    *("doc", "download", "envvar", "eq", "exc", "external", "file", "footcite", "func", "keyword"),
-    *("mailheader", "makevar", "manpage", "meth", "mimetype", "mod", "numref", "obj", "option"),
-    *("pep", "program", "ref", "regexp", "rfc", "sub-ref", "token", "type"),
+    *("doc", "envvar", "eq", "exc", "external", "footcite", "func", "keyword", "mailheader"),
+    *("makevar", "manpage", "math:numref", "meth", "mimetype", "mod", "numref", "obj", "option"),
+    *("pep", "program", "ref", "regexp", "rfc", "term", "token", "type"),
 }
+_TARGET_ROLES = REFERENCE_ROLES | {"download", "file", "sub-ref"}
 _NUMBER_FIELD = re.compile(r"%s|\{(?:number|name)\}")
 _NAME_OR_PATH = re.compile(r"[!-~]*(?:[0-9_/#]|\.\w)[!-~]*")
 _STRING = re.compile(r"""'[^']*'|"[^"]*\"""")
@@ -34,8 +35,10 @@ _CODE_PROSE = re.compile(r"""(?:^|\s)(?:#|//).*|/\*[\s\S]*?\*/|"{3}[\s\S]*?"{3}|
 _CODE_WORD = re.compile(r"\w+(?:[._]\w+)+|\w+(?=\(|\[|\s*=)|(?<!\S)--?\w[\w-]*|\b\d+\b", re.ASCII)
 # Tags that only style text are the translator's choice, like emphasis.
 _STYLING = {"b", "br", "em", "i", "rp", "rt", "ruby", "strong", "u", "wbr"}
-_NEVER_CLOSED = {"br", "hr", "img", "input", "wbr"}
-_WORDED = {"alt", "aria-label", "lang", "title"}
+#: Tags and attributes that do nothing but show text, which any translation may add.
+INERT_TAGS = _STYLING | {"abbr", "bdi", "cite", "code", "del", "dfn", "ins", "kbd", "mark", "q"}
+INERT_TAGS |= {"rb", "s", "samp", "small", "span", "sub", "sup", "var"}
+WORDED = {"alt", "aria-label", "dir", "lang", "title"}
 _ADDRESSES = ("href", "src", "id", "name")
 _EMPHASIS = {"emphasis", "strong"}
 
@@ -56,10 +59,9 @@ class Markup:
     def __init__(self, message: Message, text: str, spans: list[Span]) -> None:
         self.pieces: list[Piece] = []
         self.prose = ""  # with GAP in the place of each piece
-        self.open_tags: Counter[str] = Counter()  # HTML: opened, less closed
-        is_parsed = message.kind in {"markdown", "rst"}
+        is_parsed = message.kind in {"markdown", "rst", "html"}
         for span, following in zip(spans, [*spans[1:], Span("")], strict=False):
-            if span.kind in {"text", "unclosed"}:
+            if span.kind in {"text", "address", "unclosed"}:
                 self.prose += span.text
             elif (span.name if span.kind == "end" else span.kind) not in _EMPHASIS:
                 self.prose += GAP
@@ -69,7 +71,7 @@ class Markup:
             self.pieces.append(_formula(text, text))
         elif message.kind == "literal" and re.fullmatch(r"(?s)\s*<[A-Za-z].*>\s*", message.text):
             self.pieces += _tags(Html(text))
-        elif message.kind == "literal":
+        elif message.kind in {"literal", "raw"}:
             # Comments and strings may be translated, and a block may be a diagram made of words.
             words = _CODE_WORD.findall(_CODE_PROSE.sub(" ", text))
             self.pieces += [_code(word, f"`{word}`") for word in words]
@@ -77,7 +79,7 @@ class Markup:
     def _pieces(self, span: Span, following: Span) -> Iterator[Piece]:
         kind, text, name, typed = span
         if kind == "role":
-            yield from _role(name, text, typed)
+            yield from role_pieces(span)
         elif kind in {"code", "formula"}:
             yield _code(text, typed) if kind == "code" else _formula(text, typed)
         elif kind == "footnote":
@@ -98,18 +100,15 @@ class Markup:
                 yield Piece("empty link", name, f"[]({name})")
 
     def _html(self, typed: str) -> Iterator[Piece]:
-        html = Html(typed)
-        self.open_tags.update(tag for tag, _, _ in html.opened if tag not in _NEVER_CLOSED)
-        self.open_tags.subtract(tag for tag in html.closed if tag not in _NEVER_CLOSED)
         if typed[1] in "!?" and not re.fullmatch("<!--[^<>]*-->", typed):
             yield Piece("HTML tag", typed, typed)  # which browsers and parsers end differently
         else:
-            yield from _tags(html)
+            yield from _tags(Html(typed))
 
 
 def _tags(html: Html) -> Iterator[Piece]:
     for tag, attributes, typed in html.opened:
-        names = sorted({name for name, value in attributes.items() if value is not None} - _WORDED)
+        names = sorted({name for name, value in attributes.items() if value is not None} - WORDED)
         if names or tag not in _STYLING:
             addresses = (attributes.get(name) or "" for name in _ADDRESSES if name in attributes)
             yield Piece("HTML tag", " ".join([tag, *names, *addresses]), typed)
@@ -126,11 +125,11 @@ def _code(content: str, shown: str) -> Piece:
 
 
 def _formula(content: str, shown: str) -> Piece:
-    return Piece("formula", "".join(_WORDS_IN_MATH.sub("", content).split()), shown)
+    return Piece("formula", without_words(content), shown)
 
 
-def _role(name: str, content: str, shown: str) -> list[Piece]:
-    name = name.removeprefix("std:")
+def role_pieces(role: Span) -> list[Piece]:
+    name, content, shown = role.name.removeprefix("std:"), role.text, role.typed
     if name in _EMPHASIS:
         return []
     if name in {"code", "literal"}:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from proofbook.base.languages import Language
 from proofbook.base.writing_systems import HAN, KANA
-from proofbook.translations.inline.spans import GAP, Span, split_target
+from proofbook.translations.inline.spans import BLOCKS, GAP, Span, split_target
 
 VALUE = "\ue000"  # stands for a measured number
 _UNSEEN = {"emphasis", "strong", "link", "reference", "target", "image", "other", "end", "title"}
@@ -57,12 +57,12 @@ _SPACING = {
 
 def prose(spans: list[Span], kind: str) -> str:
     """What a reader sees as words. GAP stands for code, math, addresses and the like."""
-    words = "" if kind in {"literal", "math"} else "".join(map(_seen, spans))
+    words = "" if kind in BLOCKS else "".join(map(_seen, spans))
     return re.sub("https?://[!-~]+", GAP, words) if "://" in words else words
 
 
 def _seen(span: Span) -> str:
-    if span.kind in {"text", "escaped", "unclosed"}:
+    if span.kind in {"text", "address", "escaped", "unclosed"}:
         return span.text
     if span.kind == "role" and span.name in {"measured", "term"}:
         return VALUE if span.name == "measured" else split_target(span.text)[0]

@@ -7,14 +7,14 @@ from difflib import SequenceMatcher
 
 from markupsafe import Markup, escape
 
-from proofbook.translations.inline.spans import TEXT_ROLES, Span, split_target
+from proofbook.translations.inline.spans import BLOCKS, TEXT_ROLES, Span, split_target
 
 Value = Callable[[str], str | None]
 _HOLDERS = {"emphasis": "em", "strong": "strong", "link": "u", "reference": "u", "image": "u"}
 
 
 def preview(spans: list[Span], kind: str, value: Value) -> Markup:
-    if kind in {"literal", "math"} and spans:
+    if kind in BLOCKS and spans:
         return Markup("<pre>{}</pre>").format("".join(span.typed or span.text for span in spans))
     pairs = zip(spans, [*spans[1:], Span("")], strict=False)
     return Markup("".join([_element(span, following, value) for span, following in pairs]))
@@ -23,7 +23,7 @@ def preview(spans: list[Span], kind: str, value: Value) -> Markup:
 def _element(span: Span, following: Span, value: Value) -> str:
     """By f-strings, since Markup.format would double the time that the review pages take."""
     kind, text, name, typed = span
-    if kind in {"text", "escaped", "unclosed", "field"}:
+    if kind in {"text", "address", "escaped", "unclosed", "field"}:
         return escape(typed if kind == "field" else text)
     if kind == "role":
         if name == "measured" and (number := value(text)) is not None:
