@@ -58,14 +58,14 @@ class TestBook:
         )
 
     def run(self, *arguments, ok=True, env=None, module="proofbook"):
-        """Returns all that was printed, having checked the exit status."""
+        """Returns all that was printed, having checked the exit status unless `ok` is None."""
         if can_fork(environment := {**os.environ, **(env or {})}):
             status, said = run_forked(module, [*map(str, arguments)], self.root, environment)
         else:
             process = self.start(module, *arguments, env=env)
             said, status = process.communicate()[0], process.returncode
         assert "Traceback" not in said, said
-        assert (status == 0) == ok, said
+        assert ok is None or (status == 0) == ok, said
         return said
 
     def html(self, *arguments, **options):

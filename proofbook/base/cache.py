@@ -13,7 +13,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
-from proofbook.base.files import digest, files_below, write_atomically
+from proofbook.base.files import digest, files_below, own_folders, remove, write_atomically
 
 T = TypeVar("T")
 
@@ -32,6 +32,7 @@ class Cache:
     """Each name holds one value, which is good only for its key and for this `tool_digest`."""
 
     folder: Path
+    must_keep: bool = False  # then a value that cannot be written raises OSError
 
     def get(self, name: str, key: str = "") -> Any:
         """None unless the value is there, whole."""
@@ -44,8 +45,17 @@ class Cache:
     def put(self, name: str, key: str, value: object) -> None:
         data = pickle.dumps(value)
         seal = digest(tool_digest(), key, data).encode()
-        with contextlib.suppress(OSError):  # a book that cannot be written to can still be checked
-            write_atomically(self.folder / digest(name), seal + b"\n" + data)
+        path, content = self.folder / digest(name), seal + b"\n" + data
+        with contextlib.suppress(OSError):
+            write_atomically(path, content)
+            return
+        try:
+            own_folders(self.folder.parent, self.folder)
+            remove(path)
+            write_atomically(path, content)
+        except OSError:
+            if self.must_keep:  # otherwise a book that cannot be written to can still be checked
+                raise
 
     def remember(self, name: str, key: str, make: Callable[[], T]) -> T:
         value: T | None = self.get(name, key)

@@ -35,6 +35,11 @@ class BookError(Exception):
         return "\n".join(map(str, self.faults))
 
 
+def fault_of(error: OSError, place: Path) -> Fault:
+    """At `place` if the error names no file, as that of a full disk does not."""
+    return Fault(Path(error.filename or place), 0, error.strerror or str(error))
+
+
 def shown_path(path: Path) -> str:
     """The path from the working folder when it lies below it, as editors and terminals expect."""
     absolute = Path(os.path.abspath(path))

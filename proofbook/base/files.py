@@ -2,13 +2,21 @@
 
 from __future__ import annotations
 
+import contextlib
 import hashlib
 import os
+import re
 import shutil
-from collections.abc import Container, Iterable, Iterator, Mapping
+import sysconfig
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from pathlib import Path
+from stat import S_ISDIR
 
 from proofbook.base.faults import BookError, Fault
+
+_TEMPORARY = re.compile(r"\..+\.(\d{1,9})\.tmp")  # with its writer's process id
+_MOST_LOOPS = 100  # folders that all link to each other have a factorial number of paths
+_INSTALLED = [str(Path(__file__).parent.parent), *map(sysconfig.get_path, ("stdlib", "purelib"))]
 
 
 def decode(data: bytes, path: Path, encoding: str = "utf-8-sig") -> str:
@@ -22,30 +30,105 @@ def decode(data: bytes, path: Path, encoding: str = "utf-8-sig") -> str:
         raise BookError(Fault(path, line, message)) from None
 
 
-def write_atomically(path: Path, content: str | bytes, *, durable: bool = False) -> bool:
+def write_atomically(
+    path: Path, content: str | bytes, *, durable: bool = False, scratch: Path | None = None
+) -> bool:
     """Replace the file in one step, unless it already holds this. Return whether it changed.
 
     `durable` is for what cannot be built again: it waits until the bytes are on the disk.
+    `scratch` is a folder for the unfinished file, so that `kill -9` leaves none beside this one.
     """
     data = content.encode("utf-8") if isinstance(content, str) else content
-    path = Path(os.path.realpath(path))  # a linked file stays a link
-    exists = path.is_file()
-    if exists and path.read_bytes() == data:
+    real = Path(os.path.realpath(path))  # a linked file stays a link
+    if real.is_file() and real.read_bytes() == data:
         return False
-    path.parent.mkdir(parents=True, exist_ok=True)
-    temporary = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    if scratch:
+        with contextlib.suppress(OSError):  # it may be damaged, or on another file system
+            _write_through(scratch, real, data, durable)
+            return True
+    try:
+        _write_through(real.parent, real, data, durable)
+    except OSError as error:  # which names the temporary file, or for a full disk none
+        raise OSError(error.errno, error.strerror, str(path)) from None
+    return True
+
+
+def _write_through(folder: Path, path: Path, data: bytes, durable: bool) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    temporary = folder / f".{path.name}.{os.getpid()}.tmp"
     try:
         with temporary.open("wb") as stream:
             stream.write(data)
             if durable:
                 stream.flush()
                 os.fsync(stream.fileno())
-        if exists:
+        if path.is_file():
             shutil.copymode(path, temporary)
+        path.parent.mkdir(parents=True, exist_ok=True)
         os.replace(temporary, path)
     finally:
         temporary.unlink(missing_ok=True)
-    return True
+
+
+def sweep(folder: str | Path) -> None:
+    """Remove what `write_atomically` left in this folder when its process was killed."""
+    with contextlib.suppress(OSError):
+        for found in filter(None, map(_TEMPORARY.fullmatch, os.listdir(folder))):
+            if not _is_running(int(found[1])):
+                remove(Path(folder, found[0]))
+
+
+def _is_running(pid: int) -> bool:
+    import psutil
+
+    try:
+        return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
+    except psutil.Error as error:
+        return not isinstance(error, psutil.NoSuchProcess)
+
+
+def remove(path: Path) -> None:
+    """Whatever is there, if anything. A link is not followed."""
+    if path.is_dir() and not path.is_symlink():
+        shutil.rmtree(path)
+    elif os.path.lexists(path):
+        path.unlink(missing_ok=True)
+
+
+def own_folders(*folders: Path) -> None:
+    """Make folders that the tool owns, in the place of anything else that has their names."""
+    for folder in folders:
+        if not folder.is_dir():
+            with contextlib.suppress(OSError):  # another process may have just made it
+                folder.unlink()
+            folder.mkdir(parents=True, exist_ok=True)
+
+
+def state_of(path: Path, *, strict: bool = True) -> str:
+    """A digest that changes when this file, or anything below this folder, is written to.
+
+    Only a `strict` one sees a change whose time was put back. It also sees a new link or mode.
+    """
+    found, waiting = list[str](), [str(path)]
+    while waiting:
+        name = waiting.pop()
+        with contextlib.suppress(OSError):
+            stat = os.lstat(name) if found else os.stat(name)
+            if S_ISDIR(stat.st_mode):
+                found.append(name)
+                waiting += (f"{name}/{child}" for child in sorted(os.listdir(name)))
+            else:
+                found.append(
+                    f"{name}:{stat.st_size}:{stat.st_mtime_ns}:{strict and stat.st_ctime_ns}"
+                )
+    return digest("\n".join(found))
+
+
+def is_installed(file: object) -> bool:
+    """A book's folder may hold its venv, or proofbook itself."""
+    name = f"{file}{os.sep}"
+    is_package = any(f"{os.sep}{kind}-packages{os.sep}" in name for kind in ("site", "dist"))
+    return is_package or any(name.startswith(each + os.sep) for each in _INSTALLED)
 
 
 def digest(*parts: str | bytes) -> str:
@@ -83,22 +166,49 @@ def keep_only(folder: Path, wanted: Container[Path]) -> None:
             os.rmdir(parent)
 
 
-def files_below(folders: Iterable[Path], skip: Iterable[Path] = ()) -> Iterator[Path]:
-    skipped = set(map(str, skip))
-    for folder in folders:
-        for parent, children, names in os.walk(folder, followlinks=True):
-            if "pyvenv.cfg" in names:
-                children.clear()
-                continue
-            children[:] = sorted(
-                name
-                for name in children
-                if _counts(name) and os.path.join(parent, name) not in skipped
-            )
-            yield from (Path(parent, name) for name in sorted(names) if _counts(name))
-
-
 def _counts(name: str) -> bool:
     """Editors leave files of their own beside a page."""
     is_editors = name.startswith((".", "#")) or name.endswith(("~", ".mo", ".swp", ".tmp"))
     return not is_editors and name not in {"__pycache__", "_build", "node_modules"}
+
+
+def files_below(
+    folders: Iterable[Path], skip: Iterable[Path] = (), counts: Callable[[str], bool] = _counts
+) -> Iterator[Path]:
+    """Links are followed, except those that lead back to a folder on the way to them."""
+    skipped = set(map(os.path.realpath, skip))
+    for folder in folders:
+        for parent, names in _walk(folder, skipped, counts, []):
+            yield from (Path(parent, name) for name in sorted(names) if counts(name))
+
+
+def looping_links(folder: Path, skip: Iterable[Path] = ()) -> list[Path]:
+    """The links that `files_below` does not follow, and that Sphinx would for ever."""
+    loops: list[Path] = []
+    for _step in _walk(folder, set(map(os.path.realpath, skip)), ".git".__ne__, loops):
+        pass
+    return loops
+
+
+def _walk(
+    folder: Path, skipped: set[str], counts: Callable[[str], bool], loops: list[Path]
+) -> Iterator[tuple[str, list[str]]]:
+    ways = {str(folder): [os.path.realpath(folder)]}  # the real folders that lead to each
+    for parent, children, names in os.walk(folder, followlinks=True):
+        way, wanted = ways.pop(parent), sorted(filter(counts, children))
+        children.clear()
+        if "pyvenv.cfg" in names:
+            continue
+        for name in wanted:
+            path, real = os.path.join(parent, name), os.path.join(way[-1], name)
+            if os.path.islink(path):
+                real = os.path.realpath(path)
+                if any(Path(each).is_relative_to(real) for each in way):
+                    loops.append(Path(path))
+                    continue
+            if real not in skipped:
+                children.append(name)
+                ways[path] = [*way, real]
+        if len(loops) > _MOST_LOOPS:
+            raise BookError(Fault(loops[0], 0, "this link is one of too many that loop; remove it"))
+        yield parent, names

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import contextlib
+import glob
 import os
 import re
 from collections.abc import Callable
@@ -14,6 +16,7 @@ from typing import TYPE_CHECKING, Any
 from proofbook.base.cache import Cache
 from proofbook.base.faults import BookError, Fault
 from proofbook.base.languages import ENGLISH, Language, find_language
+from proofbook.book.assets import Asset, named_assets, tex_paths
 from proofbook.book.conf import run_conf, settings_digest
 
 if TYPE_CHECKING:
@@ -35,6 +38,8 @@ class Book:
     #: Known only to `open`: the values that conf.py set, and the author's modules that it loads.
     settings_digest: str = ""
     conf_imports: tuple[Path, ...] = ()
+    assets: tuple[Asset, ...] = ()
+    tex_paths: tuple[str, ...] = ()
 
     @classmethod
     def open(cls, root: Path) -> Book:
@@ -52,7 +57,13 @@ class Book:
             raise BookError(Fault(conf_dir / "conf.py", 0, 'add "proofbook" to `extensions`'))
         source = conf_dir / "source" if (conf_dir / "source").is_dir() else conf_dir
         book = cls.from_settings(conf_dir, source, settings.get, root)
-        return replace(book, settings_digest=settings_digest(settings), conf_imports=imports)
+        return replace(
+            book,
+            settings_digest=settings_digest(settings),
+            conf_imports=imports,
+            assets=named_assets(conf_dir, settings.get),
+            tex_paths=tex_paths(conf_dir, settings.get),
+        )
 
     @classmethod
     def from_settings(
@@ -97,6 +108,26 @@ class Book:
     def workshop(self) -> Path:
         """Everything that is built on the way to an edition."""
         return self.build / "cache"
+
+    @property
+    def scratch(self) -> Path:
+        """Where a file is written before it takes the place of one that people see."""
+        return self.workshop / "unfinished"
+
+    @cached_property
+    def tex_files(self) -> list[Path]:
+        """The files outside its folder that the author's own LaTeX names."""
+        found = list[Path]()
+        for name in self.tex_paths:
+            # TeX works two folders below the workshop, and adds a suffix where there is none.
+            path = Path(os.path.normpath(self.workshop / "a" / "b" / os.path.expanduser(name)))
+            with contextlib.suppress(OSError):
+                found += [
+                    path,
+                    *path.glob("[!.]*"),
+                    *path.parent.glob(f"{glob.escape(path.name)}.*"),
+                ]
+        return sorted(p for p in found if os.path.isfile(p) and self.workshop not in p.parents)
 
     @property
     def cache(self) -> Cache:
@@ -162,5 +193,7 @@ class Book:
 
 def _is_for_catalogs(folder: Path) -> bool:
     return (
-        (folder / "LC_MESSAGES").is_dir() or any(folder.rglob("*.po")) or not any(folder.iterdir())
+        (folder / "LC_MESSAGES").is_dir()
+        or any(folder.rglob("[!.]*.po"))
+        or not any(folder.iterdir())
     )

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import contextlib
 import json
+import os
 import sys
 from pathlib import Path
 from typing import Any
 
 from proofbook.base.faults import BookError, Fault
-from proofbook.base.files import digest
+from proofbook.base.files import digest, files_below
+from proofbook.book.imports import with_imports
 
 
 class _Tags(set[str]):
@@ -34,10 +36,16 @@ def run_conf(path: Path) -> tuple[dict[str, Any], tuple[Path, ...]]:
     finally:
         sys.path[:] = search_path
     names = {*map(str, namespace.get("extensions", ())), *(set(sys.modules) - known)}
-    files = set[Path]()
-    for top in {name.partition(".")[0] for name in names} - {"proofbook"}:
-        for folder in added:
-            files.update(folder.glob(f"{top}.py"), (folder / top).glob("**/*.py"))
+
+    def find(top: str) -> list[Path]:
+        if top == "proofbook":
+            return []
+        below = files_below(folder / top for folder in added)
+        modules = (folder / f"{top}.py" for folder in added)
+        return [each for each in (*modules, *below) if each.suffix == ".py" and each.is_file()]
+
+    tops = {name.partition(".")[0] for name in names}
+    files = with_imports((file for top in tops for file in find(top)), find)
     for name in set(sys.modules) - known:
         # Forgotten, so that a long-lived process sees them change.
         if Path(getattr(sys.modules[name], "__file__", None) or "").resolve() in files:
@@ -49,9 +57,15 @@ def settings_digest(settings: dict[str, Any]) -> str:
     """A setting may come from the environment or a file, and change while conf.py does not."""
     public = {name: value for name, value in settings.items() if not name.startswith("_")}
     try:
-        return digest(json.dumps(public, default=lambda other: None, skipkeys=True))
+        return digest(json.dumps(public, default=_plain, skipkeys=True))
     except ValueError:  # a value that holds itself
         return ""
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, set | frozenset):
+        return sorted(each for each in value if isinstance(each, str))
+    return os.fspath(value) if isinstance(value, Path) else None
 
 
 def fault_in(path: Path, error: BaseException) -> Fault:

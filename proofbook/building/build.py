@@ -9,9 +9,13 @@ from dataclasses import dataclass, field
 from functools import partial
 from itertools import groupby
 
-from proofbook.base.faults import BookError, Fault, errors
+from proofbook.base.faults import BookError, Fault, errors, fault_of
+from proofbook.base.files import own_folders, sweep
+from proofbook.base.folders import leftovers, recover
 from proofbook.book import Book
-from proofbook.building.stamps import Edition, Inputs, Stamp, orphans, remove_orphans
+from proofbook.building.orphans import orphans, remove_orphans
+from proofbook.building.stamps import Edition, Inputs, Stamp
+from proofbook.formats import FORMATS, HTML
 from proofbook.formats.html.site import finish_site
 from proofbook.measuring import Progress
 
@@ -35,21 +39,31 @@ def build_editions(
     result = Result(faults=book.proofs.ensure(progress, install))
     if errors(result.faults):
         raise BookError(*result.faults)
-    if not _stale(editions, Inputs(book), result) and not orphans(book):
+    sweep(book.scratch)
+    is_tidy = not orphans(book) and not leftovers(book.build / HTML.name, book.build)
+    if not _stale(editions, Inputs(book), result) and is_tidy:
         finish_site(book)
         return result
-    from filelock import FileLock
+    from proofbook.building.lock import locked
 
-    book.workshop.mkdir(parents=True, exist_ok=True)
-    with FileLock(book.workshop / "lock"):
+    with locked(book.workshop):
+        _clear_up(book)
         # Another build may have done the work while this one waited.
         book.proofs.refresh()
-        remove_orphans(book)
         inputs = Inputs(book)
         if due := [each for each in _stale(editions, inputs, result) if _has_tools(each, result)]:
             _build(due, inputs, keep_going, progress, result)
         finish_site(book)
     return result
+
+
+def _clear_up(book: Book) -> None:
+    """After a build that was killed, and after a language or a title that has gone."""
+    own_folders(book.scratch)
+    recover(book.build / HTML.name, book.build)
+    for folder in (book.cache.folder, *(book.build / name for name in FORMATS)):
+        sweep(folder)
+    remove_orphans(book)
 
 
 def _stale(editions: Sequence[Edition], inputs: Inputs, result: Result) -> list[Edition]:
@@ -84,9 +98,14 @@ def _build(
 
     def finished(edition: Edition, stamp: Stamp | None, faults: list[Fault]) -> None:
         result.faults += faults
+        try:
+            if stamp:
+                edition.mark(stamp)
+        except OSError as error:  # which must not stop the other editions
+            stamp = None
+            result.faults.append(fault_of(error, edition.output))
         (result.built if stamp else result.failed).append(edition)
         if stamp:
-            edition.mark(stamp)
             progress(f"finished {edition} after {time.monotonic() - start:.1f} s")
 
     tasks = deque[Task]()

@@ -5,8 +5,6 @@ from __future__ import annotations
 import contextlib
 import io
 import re
-import shutil
-import sysconfig
 import traceback
 from collections.abc import Iterator
 from pathlib import Path
@@ -15,20 +13,20 @@ from typing import Any
 from docutils import nodes
 from docutils.parsers.rst import Directive
 from docutils.utils import get_source_line
-from filelock import FileLock
 from sphinx.application import Sphinx
 from sphinx.errors import SphinxError
 from sphinx.util.docutils import docutils_namespace, patch_docutils
 
 from proofbook.base.faults import BookError, Fault
+from proofbook.base.files import is_installed, own_folders, remove
 from proofbook.book import Book
+from proofbook.building.lock import locked
 from proofbook.building.omissions import left_out
 from proofbook.sphinxext.extraction import MessageLister, list_messages
 from proofbook.sphinxext.pages import pages_of
 from proofbook.sphinxext.state import EDITIONS, Stop, edition_of
 from proofbook.translations.message import Extraction
 
-_INSTALLED = [str(Path(__file__).parent.parent), *map(sysconfig.get_path, ("stdlib", "purelib"))]
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _WARNING = re.compile(
     r"^(?:(?P<path>.+?):(?:(?P<line>\d*):)? )?(?:WARNING|ERROR|CRITICAL|SEVERE): ", re.MULTILINE
@@ -69,28 +67,22 @@ def _failure(book: Book, app: Sphinx | None, error: BaseException) -> Fault:
     while isinstance(cause, SphinxError) and cause.__cause__:
         cause = cause.__cause__
         frames += traceback.walk_tb(cause.__traceback__)
-    if isinstance(cause, OSError) and cause.strerror and not _is_installed(cause.filename):
+    if isinstance(cause, OSError) and cause.strerror and not is_installed(cause.filename):
         return Fault(Path(cause.filename or book.build), 0, cause.strerror)
     message = f"{type(cause).__name__}: {cause}"
     for frame, line in reversed(frames):
         path = Path(frame.f_code.co_filename)
         is_in_book = book.root in path.parents or book.conf_dir in path.parents
-        if path in book.conf_imports or (is_in_book and not _is_installed(path)):
+        if path in book.conf_imports or (is_in_book and not is_installed(path)):
             return Fault(path, line, message)
     if module := frames[-1][0].f_globals.get("__name__"):
         message += f" (in {module})"
     for frame, _line in reversed(frames):
         for source, at in _places(app, frame.f_locals):
-            if source and Path(source).is_file() and not _is_installed(source):
+            if source and Path(source).is_file() and not is_installed(source):
                 return Fault(Path(source), at or 0, message)
     message = str(error) if isinstance(error, SphinxError) else message
     return Fault(book.conf_dir / "conf.py", 0, message)
-
-
-def _is_installed(file: object) -> bool:
-    """A book's folder may hold its venv, or proofbook itself."""
-    path = Path(str(file))
-    return "site-packages" in path.parts or any(path.is_relative_to(each) for each in _INSTALLED)
 
 
 def _places(app: Sphinx | None, names: dict[str, Any]) -> Iterator[tuple[Any, int | None]]:
@@ -115,21 +107,23 @@ def _parse_warnings(book: Book, log: str) -> Iterator[Fault]:
 
 
 def dependencies_of(app: Sphinx) -> dict[str, str]:
-    """Files that pages include from outside the source folder."""
+    """Files that pages include and drawings read, which may lie outside the source folder."""
     files = {
         path: known for page in pages_of(app.env).values() for path, known in page.files.items()
     }
     book = edition_of(app.config).book
     inside = tuple(f"{folder}/" for folder in book.locale_dirs)
-    return {path: known for path, known in files.items() if not path.startswith(inside)}
+    files = {path: known for path, known in files.items() if not path.startswith(inside)}
+    return files | edition_of(app.config).pictures.files
 
 
 def read_english(book: Book) -> tuple[Extraction, dict[str, str]]:
     folder, warnings = book.workshop / "messages", list[Fault]()
-    folder.mkdir(parents=True, exist_ok=True)
-    with FileLock(folder / "lock"):
+    own_folders(book.workshop)
+    with locked(folder):
         # Every page is read, so that Sphinx repeats every warning.
-        shutil.rmtree(folder / "doctrees", ignore_errors=True)
+        remove(folder / "doctrees")
+        own_folders(folder / "out")
         language = book.source_language.sphinx
         places = folder / "out", folder / "doctrees"
         with sphinx_app(book, MessageLister.name, *places, warnings, language=language) as app:

@@ -4,17 +4,24 @@ from __future__ import annotations
 
 import json
 import os
-import shutil
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from pathlib import Path
 
 from proofbook.base.cache import tool_digest
-from proofbook.base.files import digest, file_digest, files_below, write_atomically
+from proofbook.base.files import (
+    digest,
+    file_digest,
+    files_below,
+    remove,
+    state_of,
+    write_atomically,
+)
 from proofbook.base.languages import Language
 from proofbook.book import Book
-from proofbook.formats import FORMATS, Format
+from proofbook.book.assets import Asset
+from proofbook.formats import Format
 
 _PAGES = {".md", ".rst"}
 _ENVIRONMENT = ("SOURCE_DATE_EPOCH", "PROOFBOOK_PYTHON")
@@ -43,8 +50,11 @@ class Inputs:
         book, drawings = self._book, self._book.source / "drawings"
         files = [book.conf_dir / "conf.py", book.conf_dir / "docutils.conf", *book.conf_imports]
         files += [p for p in self._source_files if p.suffix not in _PAGES and p.parent != drawings]
+        files += [*book.tex_files, *(p for each in book.assets for p in _files_of(book, each))]
         environment = repr([os.environ.get(name) for name in _ENVIRONMENT])
-        return digest(tool_digest(), environment, book.settings_digest, _digest_of(files))
+        return digest(
+            tool_digest(), environment, book.settings_digest, _digest_of(dict.fromkeys(files))
+        )
 
     @cached_property
     def layout(self) -> str:
@@ -68,19 +78,32 @@ class Inputs:
         return digest(self.layout, self.sources, self._records, _digest_of(files_below(folders)))
 
 
+def _files_of(book: Book, asset: Asset) -> list[Path]:
+    """A folder such as "." holds the pages too, and an edit to one must not build them all."""
+    if asset.path == book.source:
+        return []
+    return asset.files([book.build, book.source, book.proofs_dir / "records", *book.locale_dirs])
+
+
+def asset_digest(book: Book, path: str) -> str:
+    return _digest_of(_files_of(book, Asset(Path(path))))
+
+
 def _digest_of(paths: Iterable[Path]) -> str:
     return digest(*(f"{path}:{file_digest(path)}" for path in paths))
 
 
 @dataclass
 class Stamp:
-    """It is not in the cache, as it must name an orphan after proofbook itself has changed."""
-
     inputs: str = ""
     layout: str = ""
     dependencies: dict[str, str] = field(default_factory=dict)
-    name: str = ""  # of the output
+    assets: dict[str, str] = field(default_factory=dict)  # those that extensions added
+    outdir: str = ""  # the state of Sphinx's folder
     outputs: str = ""
+
+    def assets_hold(self, book: Book) -> bool:
+        return all(asset_digest(book, path) == known for path, known in self.assets.items())
 
 
 @dataclass(frozen=True)
@@ -102,8 +125,7 @@ class Edition:
 
     @property
     def outdir(self) -> Path:
-        """Where Sphinx writes."""
-        return self.output if self.format.is_site else self.workshop / self.format.builder
+        return self.format.outdir(self.book, self.language)
 
     @property
     def _stamp_path(self) -> Path:
@@ -112,41 +134,24 @@ class Edition:
     def stamp(self) -> Stamp:
         """Empty unless the output is still as the last build left it."""
         stamp = _read(self._stamp_path)
-        return stamp if stamp.outputs == _outputs(self.output) else Stamp()
+        return stamp if stamp.outputs == state_of(self.output, strict=False) else Stamp()
 
     def is_current(self, inputs: str) -> bool:
         stamp = self.stamp()
-        return stamp.inputs == inputs and dependencies_hold(stamp.dependencies)
+        is_same = stamp.inputs == inputs and dependencies_hold(stamp.dependencies)
+        return is_same and stamp.assets_hold(self.book)
 
     def mark(self, stamp: Stamp) -> None:
-        stamp.name, stamp.outputs = self.output.name, _outputs(self.output)
-        write_atomically(self._stamp_path, json.dumps(asdict(stamp)))
-
-
-def orphans(book: Book) -> dict[Path, Path]:
-    """Editions of a language that is gone or a title that has changed, by their stamps."""
-    wanted = {kind.output(book, each) for each in book.languages for kind in FORMATS.values()}
-    stamps = (path for kind in FORMATS for path in book.workshop.glob(f"*/{kind}.json"))
-    built = {path: book.build / path.stem / name for path in stamps if (name := _read(path).name)}
-    return {stamp: output for stamp, output in built.items() if output not in wanted}
-
-
-def remove_orphans(book: Book) -> None:
-    for stamp, output in orphans(book).items():
-        if output.is_dir():
-            shutil.rmtree(output)
-        output.unlink(missing_ok=True)
-        stamp.unlink()
+        stamp.outputs = state_of(self.output, strict=False)
+        fields = asdict(stamp)
+        remove(self._stamp_path)
+        sealed = json.dumps([digest(json.dumps(fields)), fields])
+        write_atomically(self._stamp_path, sealed, scratch=self.book.scratch)
 
 
 def _read(path: Path) -> Stamp:
     try:
-        return Stamp(**json.loads(path.read_bytes()))
-    except (OSError, ValueError, TypeError):
+        seal, fields = json.loads(path.read_bytes())
+        return Stamp(**fields) if seal == digest(json.dumps(fields)) else Stamp()
+    except (OSError, ValueError, TypeError, RecursionError):
         return Stamp()
-
-
-def _outputs(output: Path) -> str:
-    paths = [os.path.join(parent, name) for parent, _, names in os.walk(output) for name in names]
-    stats = {path: os.stat(path) for path in paths + [str(output)] * output.is_file()}
-    return digest(*sorted(f"{path}:{s.st_size}:{s.st_mtime_ns}" for path, s in stats.items()))

@@ -17,7 +17,7 @@ from dataclasses import dataclass
 from multiprocessing.connection import Connection, wait
 from typing import Any
 
-from proofbook.base.faults import BookError, Fault
+from proofbook.base.faults import BookError, Fault, fault_of
 from proofbook.building.stamps import Edition
 from proofbook.measuring.machine import cores
 
@@ -81,6 +81,8 @@ def _work(work: Callable[[Edition], Any], editions: list[Edition], pipe: Connect
             pipe.send(work(edition))
         except BookError as error:
             pipe.send((None, list(error.faults)))
+        except OSError as error:
+            pipe.send((None, [fault_of(error, edition.output)]))
 
 
 def _end_with_parent() -> None:

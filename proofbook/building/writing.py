@@ -2,20 +2,30 @@
 
 from __future__ import annotations
 
+import contextlib
 import gc
 import importlib
 import logging
-import shutil
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
 
 from sphinx.application import Sphinx, builtin_extensions
 
 from proofbook.base.faults import BookError, Fault, errors
+from proofbook.base.files import is_installed, own_folders, remove, state_of
+from proofbook.book import Book
+from proofbook.book.assets import named_assets
 from proofbook.building.sphinx_run import dependencies_of, sphinx_app
-from proofbook.building.stamps import Edition, Stamp
+from proofbook.building.stamps import Edition, Stamp, asset_digest
 from proofbook.building.workers import FORKS
 from proofbook.formats import FORMATS
-from proofbook.sphinxext.compat import remembered_highlighting, speed_up_tree_walks
-from proofbook.sphinxext.state import edition_of
+from proofbook.sphinxext.compat import (
+    on_failed_writes,
+    remembered_highlighting,
+    speed_up_tree_walks,
+)
+from proofbook.sphinxext.state import Stop, edition_of
 
 
 def preload() -> None:
@@ -39,43 +49,66 @@ def write_edition(
     speed_up_tree_walks()
     logging.disable(logging.INFO)  # nobody reads Sphinx's chatter here, and making it takes time
     book, format, warnings = edition.book, edition.format, list[Fault]()
-    doctrees = edition.workshop / "doctrees"
-    # Sphinx does not notice a change to an extension's code, so such a change empties them.
-    if not book.cache.get(f"doctrees {edition.language.folder}", setup):
-        shutil.rmtree(doctrees, ignore_errors=True)
-        book.cache.put(f"doctrees {edition.language.folder}", setup, True)
-    # Only a site is written in part, and only when no file could be left over.
-    from_nothing = not format.is_site or edition.stamp().layout != layout
+    own_folders(edition.workshop)
+    # Only a site is written in part, and only when no file could be left over or damaged.
+    last, outdir = edition.stamp(), edition.outdir
+    in_part = format.is_site and last.layout == layout and last.outdir == state_of(outdir)
+    if not (in_part := in_part and last.assets_hold(book)):
+        remove(outdir)
     settings = {"language": edition.language.folder, "proofbook_keep_going": keep_going}
     try:
         with (
+            _doctrees(edition, setup) as doctrees,
             remembered_highlighting(book.cache, setup),
-            sphinx_app(book, format.builder, edition.outdir, doctrees, warnings, **settings) as app,
+            on_failed_writes(partial(_stop, edition)),
+            sphinx_app(book, format.builder, outdir, doctrees, warnings, **settings) as app,
         ):
-            if from_nothing:
-                app.connect("write-started", _empty_output, priority=100)
-            app.build(force_all=from_nothing)
+            assets = _added_assets(book, app)
+            app.build(force_all=not in_part)
             if format.finish:
-                format.finish(app, edition.output)
+                format.finish(book, app, edition.output)
             # What --keep-going let pass must stop the next build.
             let_pass = errors(edition_of(app.config).report.faults)
-            stamp = Stamp("" if let_pass else inputs, layout, dependencies_of(app))
+            stamp = Stamp("" if let_pass else inputs, layout, dependencies_of(app), assets)
     except BookError as error:
         raise BookError(*warnings, *error.faults) from None
+    stamp.outdir = state_of(outdir) if format.is_site else ""
     return stamp, warnings
 
 
-def _empty_output(app: Sphinx, builder: object) -> None:
-    shutil.rmtree(app.outdir, ignore_errors=True)
-    app.outdir.mkdir(parents=True, exist_ok=True)
+@contextlib.contextmanager
+def _doctrees(edition: Edition, setup: str) -> Iterator[Path]:
+    """Emptied after damage or a change to an extension, neither of which Sphinx notices."""
+    cache, folder = edition.book.cache, edition.workshop / "doctrees"
+    name = f"doctrees {edition.language.folder}"
+    if cache.get(name, setup) != state_of(folder):
+        remove(folder)
+    try:
+        yield folder
+    except BookError:  # mending a fault should not cost a reading of every page
+        cache.put(name, setup, state_of(folder))
+        raise
+    cache.put(name, setup, state_of(folder))
+
+
+def _stop(edition: Edition, message: str, error: Exception) -> None:
+    raise Stop(Fault(edition.output, 0, message))
+
+
+def _added_assets(book: Book, app: Sphinx) -> dict[str, str]:
+    """The author's folders that code has added to the settings, and those of a theme."""
+    assets = named_assets(book.conf_dir, lambda name: getattr(app.config, name, None))
+    paths = {each.path for each in assets if each not in book.assets}
+    if theme := getattr(app.builder, "theme", None):
+        # A zipped theme is unpacked to a folder that does not last.
+        paths.update(each for each in theme.get_theme_dirs() if book.root in each.parents)
+    ours = (path for path in paths if not is_installed(path) and book.build not in path.parents)
+    return {str(path): asset_digest(book, str(path)) for path in ours}
 
 
 def typeset_edition(stamp: Stamp, edition: Edition) -> tuple[Stamp | None, list[Fault]]:
     book, typeset = edition.book, edition.format.typeset
     assert typeset
-    try:
-        with book.proofs.beside_timed_proofs():
-            faults = typeset(book, edition.language, edition.outdir, edition.output)
-    except OSError as error:
-        faults = [Fault(edition.output, 0, error.strerror or str(error))]
+    with book.proofs.beside_timed_proofs():
+        faults = typeset(book, edition.language, edition.outdir, edition.output)
     return None if errors(faults) else stamp, faults

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from pathlib import Path
 
 import click
 
 from proofbook.base.faults import Fault, errors, shown_path
-from proofbook.base.files import write_atomically
+from proofbook.base.files import sweep, write_atomically
 from proofbook.book import Book
 from proofbook.building.extraction import extract
 from proofbook.translations.folders import chosen_languages
@@ -27,13 +28,16 @@ def update(codes: tuple[str, ...], check: bool) -> None:
     faults: list[Fault] = [] if codes else book.language_faults()
     english = extract(book).catalogs if languages else {}
     changed = False
+    for top in () if check else (book.scratch, *book.locale_dirs):
+        for folder, _folders, _names in os.walk(top):
+            sweep(folder)
     for language in languages:
         plan = plan_update(book, language, english)
         faults += plan.faults
         for change in plan.changes:
             changed = True
             if not check:
-                write_atomically(change.path, change.content, durable=True)
+                write_atomically(change.path, change.content, durable=True, scratch=book.scratch)
             verb = "would write" if check else "wrote"
             click.echo(f"{verb} {shown_path(change.path)}: {change.summary}")
     for fault in faults:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import ast
-import os
 import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
 from proofbook.base.faults import Fault, shown_path
+from proofbook.base.files import files_below
+from proofbook.book.imports import with_imports
 
 
 @dataclass(frozen=True)
@@ -65,15 +66,12 @@ def _labels(
 
 
 def drawing_files(module: Path) -> list[Path]:
-    """What a drawing's look can depend on: its module, and everything beside it but drawings."""
-    folder, code = module.parent, module.read_bytes()
-    found = []
-    for path in sorted(folder.rglob("[!.]*")):
-        is_module = path.parent == folder and path.suffix == ".py" and path.name[0] != "_"
-        imported = any(
-            form % os.fsencode(path.stem) in code for form in (b"import %s", b"from %s ")
-        )
-        is_cache = "__pycache__" in path.parts
-        if path.is_file() and not is_cache and (path == module or imported or not is_module):
-            found.append(path)
-    return found
+    """What a drawing's look can depend on: all beside it but the modules that it never imports."""
+    files = list(files_below([module.parent]))
+    modules = {
+        path.stem: [path]
+        for path in files
+        if path.parent == module.parent and path.suffix == ".py" and path.name[0] != "_"
+    }
+    others = (path for path in files if modules.get(path.stem) != [path])
+    return sorted(with_imports([module, *others], lambda name: modules.get(name, ())))

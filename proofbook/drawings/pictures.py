@@ -1,9 +1,10 @@
-"""Each drawing is drawn once for its code, its labels and the records that it read."""
+"""Each drawing is drawn once for its code, its labels, and the records and files that it read."""
 
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator, Mapping
+import os
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -13,10 +14,13 @@ from proofbook.base.files import digest, file_digest
 from proofbook.base.languages import Language
 from proofbook.book import Book
 from proofbook.drawings.find import Sources, drawing_files
+from proofbook.drawings.reading import files_read
 from proofbook.measuring import Proofs
 from proofbook.measuring.quoting import measured_values
 
 _EVERY_NAME = ""
+#: The records that were read, a digest of their values, the files that were read, and the picture.
+_Kept = tuple[set[str], str, dict[str, str], bytes]
 
 
 class _WatchedRecords(Mapping[str, Mapping[str, Any]]):
@@ -51,6 +55,7 @@ class Pictures:
     def __init__(self, book: Book, language: Language, cache: Cache) -> None:
         self._book, self._language, self.cache = book, language, cache
         self._code: dict[Path, str] = {}
+        self.files: dict[str, str] = {}  # all that the pictures so far read, with digests
 
     @cached_property
     def sources(self) -> Sources:
@@ -64,16 +69,25 @@ class Pictures:
         # With no label translated, every language gets the same file.
         language = self._language if labels else self._book.source_language
         slot = f"drawing {name}{suffix} {language.tag} {json.dumps(dict(labels))}"
-        kept: tuple[set[str], str, bytes] | None = self.cache.get(slot, self._code[drawing.path])
-        if kept and kept[1] == self._values(kept[0]):
-            return kept[2]
+        kept: _Kept | None = self.cache.get(slot, self._code[drawing.path])
+        if kept and kept[1] == self._values(kept[0]) and kept[2] == self._digests(kept[2]):
+            return kept[3]
         from proofbook.drawings.render import render
 
         records = _WatchedRecords(self._book.proofs)
-        content = render(drawing, records, labels, language, suffix, self.cache)
-        kept = records.read, self._values(records.read), content
+        with files_read(self._book) as paths:
+            content = render(drawing, records, labels, language, suffix, self.cache)
+        files = self._digests(os.path.relpath(path, self._book.root) for path in paths)
+        kept = records.read, self._values(records.read), files, content
         self.cache.put(slot, self._code[drawing.path], kept)
         return content
+
+    def _digests(self, names: Iterable[str]) -> dict[str, str]:
+        """By names from the book's root, so that a book that has moved keeps its pictures."""
+        paths = {name: os.path.normpath(self._book.root / name) for name in names}
+        for path in {*paths.values()} - self.files.keys():
+            self.files[path] = file_digest(path)
+        return {name: self.files[path] for name, path in paths.items()}
 
     def _values(self, read: set[str]) -> str:
         proofs = self._book.proofs

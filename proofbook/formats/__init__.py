@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from proofbook.base.faults import Fault
 from proofbook.base.files import keep_only, write_atomically
+from proofbook.base.folders import replace_folder
 from proofbook.base.languages import Language
 from proofbook.book import Book
 
@@ -29,8 +30,8 @@ class Format:
     page_suffix: str = ""
     is_site: bool = False  # a folder of pages, where the others are one file
     is_printed: bool = False  # the toctree's pages run together, and glyphs stand for their text
-    #: Given Sphinx, once it has written, and the output's path.
-    finish: Callable[[Sphinx, Path], None] | None = None
+    #: Given Sphinx, once it has written, it replaces the output in one step.
+    finish: Callable[[Book, Sphinx, Path], None] | None = None
     #: From Sphinx's folder to the output. It is slow, so it starts first and has its own process.
     typeset: Callable[[Book, Language, Path, Path], list[Fault]] | None = None
     missing_tools: Callable[[Language], str | None] | None = None
@@ -39,14 +40,21 @@ class Format:
         name = language.folder if self.is_site else f"{book.slug}-{language.folder}.{self.name}"
         return book.build / self.name / name
 
+    def outdir(self, book: Book, language: Language) -> Path:
+        """Where Sphinx writes, out of the readers' sight."""
+        return book.workshop / language.folder / self.builder
 
-def _prune_site(app: Sphinx, output: Path) -> None:
+
+def _publish_site(book: Book, app: Sphinx, output: Path) -> None:
+    stage = Path(app.outdir)
     for folder, files in (("_images", app.env.images), ("_downloads", app.env.dlfiles)):
-        keep_only(output / folder, {output / folder / name for _pages, name in files.values()})
+        keep_only(stage / folder, {stage / folder / name for _pages, name in files.values()})
+    replace_folder(stage, output, book.build)
 
 
-def _copy_epub(app: Sphinx, output: Path) -> None:
-    write_atomically(output, next(app.outdir.glob("*.epub")).read_bytes())
+def _copy_epub(book: Book, app: Sphinx, output: Path) -> None:
+    packed = app.outdir / f"{app.config.epub_basename}.epub"
+    write_atomically(output, packed.read_bytes(), scratch=book.scratch)
 
 
 def _typeset(book: Book, language: Language, latex_folder: Path, output: Path) -> list[Fault]:
@@ -88,7 +96,7 @@ HTML = Format(
     read=_read_site,
     page_suffix=".html",
     is_site=True,
-    finish=_prune_site,
+    finish=_publish_site,
 )
 PDF = Format(
     name="pdf",

@@ -99,7 +99,7 @@ class ProofFolder:
     def record_faults(self) -> list[Fault]:
         """Records that are damaged, and, as warnings, those whose script is gone."""
         faults = [self._damage_fault(name) for name in self.names() if self.damage(name)]
-        for path in sorted(self.records_folder.glob("*.json")):
+        for path in sorted(self.records_folder.glob("[!.]*.json")):
             if unicodedata.normalize("NFC", path.stem) not in self._scripts:
                 faults.append(Fault(path, 0, "no proof has this name; delete it", warning=True))
         return faults

@@ -25,6 +25,7 @@ from sphinx.highlighting import PygmentsBridge
 from sphinx.highlighting import logger as highlighting_logger
 from sphinx.jinja2glue import BuiltinTemplateLoader
 from sphinx.transforms.i18n import Locale
+from sphinx.util.logging import getLogger as sphinx_logger
 from sphinx.util.nodes import _clean_extracted_message
 
 from proofbook.base.cache import Cache
@@ -197,6 +198,30 @@ def remembered_highlighting(cache: Cache, setup: str) -> Iterator[None]:
     finally:
         PygmentsBridge.highlight_block = highlight_block  # type: ignore[method-assign]
         highlighting_logger.logger.removeFilter(note)
+
+
+@contextlib.contextmanager
+def on_failed_writes(fail: Callable[[str, Exception], None]) -> Iterator[None]:
+    """Call `fail` where a builder would only warn that it could not write or copy a file.
+
+    Those warnings are translated and have no type, but each has its exception as an argument.
+    """
+
+    def note(record: logging.LogRecord) -> bool:
+        for argument in record.args if record.levelno >= logging.WARNING and record.args else ():
+            if isinstance(argument, Exception):
+                fail(record.getMessage(), argument)
+        return True
+
+    builders = "html", "latex", "_epub_base"
+    loggers = [sphinx_logger(f"sphinx.builders.{name}").logger for name in builders]
+    for logger in loggers:
+        logger.addFilter(note)
+    try:
+        yield
+    finally:
+        for logger in loggers:
+            logger.removeFilter(note)
 
 
 def cache_theme_templates(builder: Builder, cache: BytecodeCache) -> None:

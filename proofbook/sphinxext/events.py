@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+import glob
 from pathlib import Path
 
 from sphinx.application import Sphinx
 from sphinx.config import Config
+from sphinx.util.matching import Matcher
 
 from proofbook.base.cache import Cache
-from proofbook.base.faults import Fault
+from proofbook.base.faults import BookError, Fault
+from proofbook.base.files import looping_links
 from proofbook.base.languages import find_language
 from proofbook.book import Book
+from proofbook.book.assets import COPIED, named_paths
 from proofbook.book.settings import SETTINGS
 from proofbook.sphinxext import checks, freshness, numbering
 from proofbook.sphinxext.compat import (
@@ -128,11 +132,15 @@ def _open_edition(app: Sphinx, config: Config) -> None:
     default(config, "gettext_compact", _has_compact_catalogs(book))
     default(config, "numfig", bool(config.numfig or edition.pictures.sources.drawings))
     config.exclude_patterns = [*config.exclude_patterns, *_not_pages(book)]
+    try:
+        config.exclude_patterns += _loops(book, config)
+    except BookError as error:
+        raise Stop(*error.faults) from None
 
 
 def _has_compact_catalogs(book: Book) -> bool:
     """A project that relied on Sphinx's default has one catalog for each folder of pages."""
-    catalogs = (path for each in book.locale_dirs for path in each.glob("*/LC_MESSAGES/*.po"))
+    catalogs = (path for each in book.locale_dirs for path in each.glob("*/LC_MESSAGES/[!.]*.po"))
     return any(
         (book.source / path.stem).is_dir()
         and not path.with_suffix("").is_dir()
@@ -143,7 +151,19 @@ def _has_compact_catalogs(book: Book) -> bool:
 
 
 def _not_pages(book: Book) -> list[str]:
-    """Folders that lie among the pages when conf.py is in the source folder."""
+    """Folders that lie among the pages when conf.py does, and the files that macOS adds."""
     folders = [book.build, book.root / ".venv", book.proofs_dir / "records"]
     inside = [path for path in folders if path.is_relative_to(book.source)]
-    return [path.relative_to(book.source).as_posix() for path in inside]
+    return ["._*", "**/._*", *(path.relative_to(book.source).as_posix() for path in inside)]
+
+
+def _loops(book: Book, config: Config) -> list[str]:
+    """Links that Sphinx would follow for ever. No pattern can name one in a copied folder alone."""
+    is_excluded = Matcher([*config.exclude_patterns, "**/.*"])
+    for folder in (path for name in COPIED for path in named_paths(book.conf_dir, config[name])):
+        for link in looping_links(folder):
+            name = link.relative_to(folder)
+            if not any(is_excluded(each.as_posix()) for each in (name, *name.parents[:-1])):
+                raise Stop(Fault(link, 0, "this link leads back to a folder above it; remove it"))
+    links = looping_links(book.source, [book.build])
+    return [glob.escape(link.relative_to(book.source).as_posix()) for link in links]

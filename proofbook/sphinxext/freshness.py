@@ -14,12 +14,18 @@ from sphinx.application import Sphinx
 from sphinx.builders import Builder
 from sphinx.environment import BuildEnvironment
 
+from proofbook.base.cache import Cache
 from proofbook.base.files import digest, file_digest, write_atomically
 from proofbook.sphinxext.pages import current_page, pages_of
 from proofbook.sphinxext.state import EditionState, edition_of
 
 EVERY_PROOF = "*"
 _READING = "reading"  # this file is present while doctrees may be ahead of the environment
+
+
+def notes(app: Sphinx) -> Cache:
+    """For what a build has done, which no key vouches for. It goes when the doctrees do."""
+    return Cache(Path(app.doctreedir, "notes"), must_keep=True)
 
 
 def note_file(env: BuildEnvironment, path: Path) -> None:
@@ -89,12 +95,12 @@ def finish_reading(app: Sphinx, builder: Builder) -> None:
 
 
 def pages_to_write(app: Sphinx, env: BuildEnvironment) -> list[str]:
-    written = edition_of(app.config).cache.get(_written(app), _shared_digest(env)) or {}
+    written = notes(app).get(_written(app), _shared_digest(env)) or {}
     return [name for name, when in env.all_docs.items() if written.get(name) != when]
 
 
 def start_writing(app: Sphinx, builder: Builder) -> None:
-    cache = edition_of(app.config).cache
+    cache = notes(app)
     cache.put(_written(app), "", None)
     # Taken now, because some builders change the environment as they write.
     shared, times = _shared_digest(app.env), dict(app.env.all_docs)

@@ -40,7 +40,7 @@ _COMPLETE = "zh_CN"  # a test keeps it complete, so it serves as the template
 def shipped(language: Language) -> Mapping[str, str]:
     """The package's translations of its own words."""
     folders = [_SHIPPED / language.base, _SHIPPED / language.sphinx]
-    catalogs = [read_catalog(path) for folder in folders for path in sorted(folder.glob("*.po"))]
+    catalogs = [read_catalog(path) for each in folders for path in sorted(each.glob("[!.]*.po"))]
     return {entry.msgid: entry.msgstr for each in catalogs for entry in each.entries if entry.msgid}
 
 
@@ -48,7 +48,7 @@ def interface_messages() -> list[Message]:
     """The tool's own words, for a book to translate into a language that is not shipped."""
     return [
         Message(entry.msgid, Path(WORDS), comment=INTERFACE + path.stem)
-        for path in sorted((_SHIPPED / _COMPLETE).glob("*.po"))
+        for path in sorted((_SHIPPED / _COMPLETE).glob("[!.]*.po"))
         for entry in read_catalog(path).entries
         if entry.msgid
     ]

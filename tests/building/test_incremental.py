@@ -7,16 +7,20 @@ import signal
 
 import pytest
 from books import TestBook
+from mishaps import DAMAGES, MISHAPS, damage, outputs, picture
 
 EPOCH = {"SOURCE_DATE_EPOCH": "1700000000"}
 SENTENCE = "It costs {measured}`cost.n`; see [](two.md) and {numref}`bars`."
 DRAWING = """\
+import math, palette
+from pathlib import Path
 from matplotlib.figure import Figure
 
 
 def bars(records, _):
     figure = Figure(figsize=(2, 1))
     figure.text(0.1, 0.5, _("Cost") + f" {records['cost']['n']} v0")
+    figure.text(0.1, 0.1, palette.NAME + (Path(__file__).parents[2] / "data.txt").read_text())
     return figure
 """
 FILES = {
@@ -26,11 +30,35 @@ FILES = {
     "source/drawings/bars.py": DRAWING,
     "proofs/cost.py": 'import random\nmeasured = {"n": random.randrange(10**9)}\nprint("v0")\n',
     "part.txt": "Included v0.\n",
+    "source/drawings/palette.py": 'from shades import SHADE\nNAME = "v0" + SHADE\n',
+    "source/drawings/shades.py": 'SHADE = "v0"\n',
+    "data.txt": "v0",
+    "styles/own.css": "p::after { content: 'v0' }\n",
+    "layouts/page.html": '{% extends "!page.html" %}{% block body %}v0{{ super() }}{% endblock %}',
+    "extra/.htaccess": "# v0\n",
+    "art/logo.svg": '<svg xmlns="http://www.w3.org/2000/svg"><title>v0</title></svg>',
+    "art/photo.png": picture(0),
+    "tex/own.sty": r"\AtEndDocument{Style v0}",
+    "ext/own.py": "from own_words import WORD\ndef setup(app):\n"
+    "    app.connect('source-read', lambda app, name, text: text.append(text.pop() + WORD))\n"
+    "    app.connect('config-inited', lambda app, c: c.html_static_path.append('added'))\n",
+    "ext/own_words.py": 'WORD = "\\nExtension v0.\\n"\n',
+    "added/added.css": "/* v0 */\n",
 }
+FILES["source/one.md"] += "\n![Photo](../art/photo.png)\n"
+SETTINGS = r"""
+import sys
+sys.path.insert(0, str(__import__("pathlib").Path("ext").resolve()))
+extensions += ["own"]
+author = "Writer v0"
+html_static_path, html_css_files, epub_css_files = ["styles"], ["own.css"], ["own.css"]
+templates_path, html_extra_path, html_logo = ["layouts"], ["extra"], "art/logo.svg"
+latex_additional_files, latex_elements = ["tex/own.sty"], {"preamble": r"\usepackage{own}"}
+"""
 
 
 def new_book(root):
-    book = TestBook(root, FILES, 'author = "Writer v0"\n')
+    book = TestBook(root, FILES, SETTINGS + MISHAPS)
     book.translate("one", {SENTENCE: "{measured}`cost.n`，见[](two.md)和{numref}`bars` v0。"})
     book.translate("two", {"Cost": "Preis v0"})
     return book
@@ -73,13 +101,21 @@ EDITS = {
     "another language": toggle("locale/de/LC_MESSAGES/one.po", 'msgid "One"\nmsgstr "Eins"\n'),
     "output deleted": lambda book: (book.root / "build/html/zh_CN/one.html").unlink(),
 }
-
-
-def outputs(book):
-    files = (
-        path for kind in ("html", "epub", "pdf") for path in book.root.glob(f"build/{kind}/**/*")
-    )
-    return {path.relative_to(book.root): path.read_bytes() for path in files if path.is_file()}
+#: Of files that only a setting or some code names.
+UNNAMED = {
+    "static file": revise("styles/own.css"),
+    "another static file": toggle("styles/more.css", "p {}"),
+    "template": revise("layouts/page.html"),
+    "extra file": revise("extra/.htaccess"),
+    "logo": revise("art/logo.svg"),
+    "style file": revise("tex/own.sty"),
+    "image": lambda book: book.write({"art/photo.png": picture(200)}),
+    "drawing's helper": revise("source/drawings/palette.py"),
+    "helper's helper": revise("source/drawings/shades.py"),
+    "drawing's data": revise("data.txt"),
+    "extension's helper": revise("ext/own_words.py"),
+    "extension's static file": revise("added/added.css"),
+}
 
 
 def differing(book, formats, folder):
@@ -110,6 +146,72 @@ def test_random_edits(seed, tmp_path):
             # One format reads an edit first, and the other must not miss it for that.
             book.run("build", "-f", "html" if name == "output deleted" else "epub", env=EPOCH)
         assert differing(book, formats, tmp_path / "clean") == [], batch
+
+
+@pytest.mark.slow
+def test_whatever_a_build_reads_makes_it_stale(tmp_path):
+    book = new_book(tmp_path)
+    book.html("-l", "en")
+    for name, edit in UNNAMED.items():
+        before = outputs(book)
+        edit(book)
+        assert "up to date" not in book.html("-l", "en"), name
+        assert outputs(book) != before or name == "style file", name
+    assert "up to date" in book.html("-l", "en")
+
+
+def fail(book, formats, chance):
+    """One build goes wrong, and each edition is then as it was or as it will be."""
+    before = outputs(book)
+    kind = chance.choice(["typo", "full", "kill", "interrupt"])
+    if kind == "typo":
+        book.edit("layouts/page.html", "super()", "super(")
+        book.run("build", *formats, env=EPOCH, ok=False)
+        book.edit("layouts/page.html", "super(", "super()")
+    else:
+        amount = chance.randrange(2_000, 60_000) if kind == "full" else chance.randrange(1, 150)
+        book.run("build", *formats, env=EPOCH | {"MISHAP": f"{kind} {amount}"}, ok=None)
+    return kind, before, outputs(book)
+
+
+def by_edition(files):
+    found = {}
+    for path, content in files.items():
+        is_site = path.parts[1] == "html" and path.parts[2] != "downloads"
+        found.setdefault(path.parts[:3] if is_site else path.parts, {})[path] = content
+    return found
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("seed", "formats"),
+    [
+        (3, ("-f", "html", "-f", "epub")),
+        pytest.param(4, (), marks=pytest.mark.tools("xelatex", "cjk-fonts")),
+    ],
+)
+def test_random_edits_faults_and_damage(seed, formats, tmp_path):
+    chance, book = random.Random(seed), new_book(tmp_path / "book")
+    book.run("build", *formats, env=EPOCH)
+    edits = {name: edit for name, edit in (EDITS | UNNAMED).items() if name != "output deleted"}
+    names, damages = [*edits, "another language"], [*DAMAGES]
+    chance.shuffle(names)
+    chance.shuffle(damages)
+    old = shutil.copytree(book.root / "build/cache", tmp_path / "old cache")
+    while names:
+        batch = [names.pop() for _ in range(min(len(names), 4))]
+        for name in batch:
+            edits[name](book)
+        kind, before, between = fail(book, formats, chance)
+        damages.append(how := damages.pop(0))
+        paths = sorted((book.root / "build/cache").rglob("*"))
+        for path in chance.sample(paths, len(paths) // 10):
+            damage(path, how, old / path.relative_to(book.root / "build/cache"))
+        assert differing(book, formats, tmp_path / "clean") == [], (batch, kind, how)
+        before, between, after = map(by_edition, (before, between, outputs(book)))
+        for name in before | between:
+            if name[-1] not in {"index.html", "editions.js"}:  # they list what there is
+                assert between.get(name) in (before.get(name), after.get(name)), (name, kind)
 
 
 @pytest.mark.tools("xelatex", "cjk-fonts")

@@ -2,6 +2,7 @@ import http.client
 import re
 import shutil
 import signal
+import time
 
 import pytest
 from books import TestBook
@@ -69,6 +70,28 @@ def test_pages_alone_get_the_reloading_script_and_nothing_is_cached(book):
     assert b"EventSource" in get(book, "/_proofbook/reload.js").read()
     assert get(book, "/editions.js").read().decode() == book.read("build/html/editions.js")
     assert status_of(book, "/_proofbook/events", Host="example.org") == 403
+
+
+def wait_for(book, words):
+    """Every page that is asked for meanwhile is there, and whole."""
+    for _look in range(1200):
+        page = get(book, "/zh_CN/")
+        text = page.read().decode()
+        assert page.status == 200 and "</html>" in text
+        if words in text:
+            return
+        time.sleep(0.05)
+    pytest.fail(f"the page never said {words!r}")
+
+
+@pytest.mark.parametrize("how", ["removed", "renamed"])
+def test_saves_are_seen_after_a_folder_was_replaced(book, how, tmp_path):
+    source, page = book.root / "source", book.read("source/index.md")
+    shutil.rmtree(source) if how == "removed" else source.rename(tmp_path / "former")
+    book.write({"source/index.md": f"{page}\nFirst {how}.\n"})
+    wait_for(book, f"First {how}.")
+    book.edit("source/index.md", f"First {how}.", f"Second {how}.")
+    wait_for(book, f"Second {how}.")
 
 
 @pytest.mark.tools("chromium")

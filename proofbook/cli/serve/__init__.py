@@ -12,9 +12,9 @@ from dataclasses import replace
 from pathlib import Path
 
 import click
-from watchfiles import DefaultFilter, watch
+from watchfiles import Change, DefaultFilter, watch
 
-from proofbook.base.faults import BookError, Fault
+from proofbook.base.faults import BookError, fault_of
 from proofbook.book import Book
 from proofbook.building.build import Result, build_editions
 from proofbook.cli.options import chosen_editions, install_option, language_option
@@ -75,31 +75,40 @@ def _build(root: Path, codes: tuple[str, ...], install: bool) -> Result:
     except BookError as error:
         return Result(faults=list(error.faults))
     except OSError as error:
-        return Result(faults=[Fault(Path(error.filename or root), 0, error.strerror or str(error))])
+        return Result(faults=[fault_of(error, root)])
 
 
 def _changes(book: Book) -> Iterator[None]:
     """Yields once as soon as it is watching, then after each change."""
     while True:
-        folders, loose = _survey(book)
-        is_first = True
-        for changed in watch(
-            *folders or [book.conf_dir / "conf.py"],
-            watch_filter=DefaultFilter(ignore_paths=[book.build]),
-            step=10,
-            rust_timeout=_TICK,
-            yield_on_timeout=True,
-        ):
-            now = _survey(book)
-            if now[0] != folders:
-                break
-            if changed or is_first or now[1] != loose:
-                is_first, loose = False, now[1]
-                yield
+        with contextlib.suppress(FileNotFoundError):  # a folder went before it could be watched
+            yield from _until_folders_change(book)
+        time.sleep(0.05)
 
 
-def _survey(book: Book) -> tuple[list[Path], list[tuple[str, int]]]:
-    """The folders to watch, and the files beside them.
+def _until_folders_change(book: Book) -> Iterator[None]:
+    """A watch ends with its folder, and `git checkout` may put another in that one's place."""
+    folders, loose = _survey(book)
+    is_first = True
+    for changed in watch(
+        *folders or [book.conf_dir / "conf.py"],
+        watch_filter=DefaultFilter(ignore_paths=[book.build]),
+        step=10,
+        rust_timeout=_TICK,
+        yield_on_timeout=True,
+    ):
+        now = _survey(book)
+        # A new folder often gets the inode of the one that has just gone.
+        came_or_went = (Path(path) for change, path in changed if change != Change.modified)
+        if now[0] != folders or any(path.is_dir() for path in came_or_went):
+            return
+        if changed or is_first or now[1] != loose:
+            is_first, loose = False, now[1]
+            yield
+
+
+def _survey(book: Book) -> tuple[dict[Path, int], list[tuple[str, int]]]:
+    """The folders to watch with their inodes, and the files beside them.
 
     Watching the root itself would take in the venv, with its tens of thousands of folders.
     """
@@ -114,4 +123,5 @@ def _survey(book: Book) -> tuple[list[Path], list[tuple[str, int]]]:
                 folders.add(Path(child))
         except OSError:  # an editor's temporary file, gone already
             continue
-    return sorted(folder for folder in folders if folder.is_dir()), sorted(loose)
+    inodes = {folder: folder.stat().st_ino for folder in sorted(folders) if folder.is_dir()}
+    return inodes, sorted(loose)

@@ -18,7 +18,7 @@ from typing import Any
 
 HOST = "127.0.0.1"
 _EVENTS, _SCRIPT = "/_proofbook/events", "/_proofbook/reload.js"
-_PATIENCE = 3  # seconds that a request waits for a build, so as not to see half of one
+_PATIENCE = 3  # seconds that a request waits for a build, so as to show the latest save
 _NOT_BUILT = "<!doctype html><meta charset=utf-8><title>Not found</title><p>No such page.</p>"
 
 

@@ -35,7 +35,8 @@ class PageContext:
         self._edition = edition_of(app.config)
         book, language = self._edition.book, self._edition.language
         #: Whether the root page and the downloads lie one folder up.
-        self._in_site = Path(app.outdir).resolve() == HTML.output(book, language).resolve()
+        ours = HTML.outdir(book, language), HTML.output(book, language)
+        self._in_site = Path(app.outdir).resolve() in {path.resolve() for path in ours}
         self._languages = book.languages if len(book.languages) > 1 else []
         self._contents = Contents(builder, lambda name: app.env.tocs[name])
         self._accent = publishing.accent_css(app.config)

@@ -31,7 +31,7 @@ def accent_css(config: Config) -> str:
 
 def copy_assets(app: Sphinx, builder: Builder) -> None:
     config, edition = app.config, edition_of(app.config)
-    shipped = Path(__file__).with_name("assets").iterdir()
+    shipped = Path(__file__).with_name("assets").glob("[!.]*")
     files: dict[str, str | bytes] = {path.name: path.read_bytes() for path in shipped}
     if cover := cover_drawing(config):
         files["cover.svg"] = cover

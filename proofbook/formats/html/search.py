@@ -20,6 +20,7 @@ from sphinx.util import logging
 
 from proofbook.base.files import write_atomically
 from proofbook.formats.shared.templating import render
+from proofbook.sphinxext.freshness import notes
 from proofbook.sphinxext.pages import in_book_order
 from proofbook.sphinxext.state import edition_of
 
@@ -48,21 +49,21 @@ def note_page(
         "title": app.env.titles[name].astext(),
         "sections": [] if hidden else list(_sections(context["body"])),
     }
-    edition_of(app.config).cache.put(*_slot(app, name), json.dumps(page, ensure_ascii=False))
+    notes(app).put(*_slot(app, name), json.dumps(page, ensure_ascii=False))
 
 
 def pages_not_noted(app: Sphinx, env: BuildEnvironment) -> list[str]:
     """Those that the cache has lost are written again."""
-    cache = edition_of(app.config).cache
+    cache = notes(app)
     return [name for name in env.found_docs if cache.get(*_slot(app, name)) is None]
 
 
 def write_index(app: Sphinx, error: Exception | None) -> None:
     if error or not isinstance(app.builder, StandaloneHTMLBuilder):
         return
-    pages = []
+    pages, cache = [], notes(app)
     for name in in_book_order(app.env):
-        if page := edition_of(app.config).cache.get(*_slot(app, name)):
+        if page := cache.get(*_slot(app, name)):
             pages.append(page)
         elif name in app.env.found_docs and app.builder.get_outfilename(name).is_file():
             lost = "the search lacks this page, as the cache did not keep its text"

@@ -5,12 +5,11 @@ from __future__ import annotations
 import filecmp
 import json
 import os
-import shutil
 from itertools import product
 from pathlib import Path
 from urllib.parse import quote
 
-from proofbook.base.files import keep_only, write_atomically
+from proofbook.base.files import keep_only, remove, write_atomically
 from proofbook.base.languages import Language
 from proofbook.book import Book
 from proofbook.formats import FORMATS, HTML
@@ -30,17 +29,20 @@ def finish_site(book: Book) -> None:
     site = HTML.output(book, book.source_language).parent
     cards = {each: card for each in book.languages if (card := _card(book, each))}
     if not cards:
+        if (site / EDITIONS_FILE).is_file():  # the last language's site has gone
+            for name in (_DOWNLOADS, "index.html", EDITIONS_FILE):
+                remove(site / name)
         return
     links: dict[Language, dict[str, str]] = {language: {} for language in book.languages}
     copies = set()
     for language, format in product(book.languages, FORMATS.values()):
         if not format.is_site and (file := format.output(book, language)).is_file():
-            _copy_if_changed(file, copy := site / _DOWNLOADS / file.name, book.workshop)
+            _copy_if_changed(file, copy := site / _DOWNLOADS / file.name, book.scratch)
             copies.add(copy)
             links[language][format.name.upper()] = f"{_DOWNLOADS}/{quote(file.name)}"
-    keep_only(site / _DOWNLOADS, copies)
     built = {language.folder: links[language] for language in cards}
-    write_atomically(site / EDITIONS_FILE, f"window.proofbookEditions = {json.dumps(built)};\n")
+    script = f"window.proofbookEditions = {json.dumps(built)};\n"
+    write_atomically(site / EDITIONS_FILE, script, scratch=book.scratch)
     first = next(iter(cards))
     faces = {name: file for name, file in _FACES.items() if (site / first.folder / file).is_file()}
     context = {"cards": cards, "links": links, "first": first, "faces": faces, "assets": ASSETS}
@@ -52,25 +54,21 @@ def finish_site(book: Book) -> None:
         keep_compiled(book.cache)
         return render("root.html", **context)
 
-    write_atomically(site / "index.html", book.cache.remember("root", repr(context), root_page))
+    page = book.cache.remember("root", repr(context), root_page)
+    write_atomically(site / "index.html", page, scratch=book.scratch)
+    keep_only(site / _DOWNLOADS, copies)  # now that nothing links to the others
 
 
 def _card(book: Book, language: Language) -> dict[str, str]:
     try:
         return dict(json.loads((HTML.output(book, language) / ASSETS / CARD).read_bytes()))
-    except (OSError, ValueError):
+    except (OSError, ValueError, TypeError):
         return {}
 
 
 def _copy_if_changed(source: Path, copy: Path, scratch: Path) -> None:
     if copy.is_file() and filecmp.cmp(source, copy):
         return
-    copy.parent.mkdir(parents=True, exist_ok=True)
-    scratch.mkdir(parents=True, exist_ok=True)
-    # Not beside the copy, where a build that ends at the same moment would clear it away.
-    temporary = scratch / f".{copy.name}.{os.getpid()}.tmp"
-    try:
-        shutil.copy2(source, temporary)
-        shutil.move(temporary, copy)
-    finally:
-        temporary.unlink(missing_ok=True)
+    write_atomically(copy, source.read_bytes(), scratch=scratch)
+    stat = source.stat()
+    os.utime(copy, ns=(stat.st_atime_ns, stat.st_mtime_ns))  # so the next comparison reads neither

@@ -6,12 +6,13 @@ import json
 import os
 import re
 import shutil
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from subprocess import DEVNULL, PIPE, STDOUT, Popen, TimeoutExpired
 
 from proofbook.base.faults import BookError, Fault
-from proofbook.base.files import digest, file_digest, write_atomically
+from proofbook.base.files import digest, file_digest, remove, state_of, write_atomically
 from proofbook.base.languages import Language
 from proofbook.book import Book
 from proofbook.formats.pdf.log import Log
@@ -33,6 +34,14 @@ _CARRIED = (".aux", ".toc", ".lof", ".lot", ".out")  # what one pass leaves for 
 _MOST_PASSES = 6
 _PATIENCE = 60  # seconds
 _OPTIONS = ("-interaction=nonstopmode", "-no-shell-escape")
+_SETTINGS = {
+    "max_print_line": "10000",  # TeX would wrap its log at 79 columns
+    "FORCE_SOURCE_DATE": "1",  # and ignore SOURCE_DATE_EPOCH in \today
+    # No absolute path, parent folder or hidden file, also for what latexmk starts.
+    "openin_any": "p",
+    "openout_any": "p",
+    "shell_escape": "f",
+}
 
 
 def missing_tools(language: Language) -> str | None:
@@ -55,17 +64,23 @@ def typeset(book: Book, language: Language, latex_folder: Path, output: Path) ->
     if not manifest["documents"]:
         return [Fault(book.conf_dir / "conf.py", 0, "latex_documents names no document")]
     work, kept = latex_folder.with_name("typesetting"), latex_folder.with_name("typeset")
-    document, inputs = kept / manifest["documents"][0], _digest_of(latex_folder)
+    document = kept / manifest["documents"][0]
+    inputs = digest(_digest_of(latex_folder), *map(file_digest, book.tex_files))
     pdf, name = document.with_suffix(".pdf"), f"typeset {language.folder}"
-    if book.cache.get(name, inputs) != file_digest(pdf):
+    if (typeset_from := book.cache.get(name, state_of(kept))) != inputs:
+        if typeset_from is None:
+            remove(kept)
         try:
             _run(book, language, manifest["engine"], latex_folder, work / document.name, kept)
         except BookError as error:
             return list(error.faults)
-        shutil.rmtree(kept, ignore_errors=True)
+        # A driver that could not write its last bytes does not always say so.
+        if b"%%EOF" not in (work / pdf.name).read_bytes()[-32:]:
+            return [Fault(output, 0, "TeX could not write the whole PDF; is the disk full?")]
+        remove(kept)
         work.rename(kept)
-        book.cache.put(name, inputs, file_digest(pdf))
-    write_atomically(output, pdf.read_bytes())
+        book.cache.put(name, state_of(kept), inputs)
+    write_atomically(output, pdf.read_bytes(), scratch=book.scratch)
     return Log(book, language, document).warnings()
 
 
@@ -73,12 +88,17 @@ def _run(
     book: Book, language: Language, engine: str, latex_folder: Path, document: Path, kept: Path
 ) -> None:
     work = document.parent
-    shutil.rmtree(work, ignore_errors=True)
+    remove(work)
     shutil.copytree(latex_folder, work)
+    # TeX cannot allow single files, so an author who names one outside has chosen to allow all.
+    settings = {"openin_any": "a"} if book.tex_files else {}
 
     def run(*command: str) -> None:
-        status, said = _execute(command, work)
+        status, said = _execute(command, work, **settings)
         if faults := Log(book, language, document).errors():
+            if refused := re.search(r"Not reading from (.+) \(openin_any", said):
+                advice = f"TeX may not read {refused[1]}; list the file in latex_additional_files"
+                faults[0] = replace(faults[0], message=f"{faults[0].message}\n  {advice}")
             raise BookError(*faults)
         if status:
             said = "\n  ".join(said.strip().splitlines()[-4:])
@@ -109,10 +129,10 @@ def _run(
     document.with_suffix(".xdv").unlink()
 
 
-def _execute(command: tuple[str, ...], folder: Path) -> tuple[int, str]:
+def _execute(command: tuple[str, ...], folder: Path, **settings: str) -> tuple[int, str]:
     """Its exit status, and what it said."""
-    # TeX would wrap its log at 79 columns, and ignore SOURCE_DATE_EPOCH in \today.
-    env = os.environ | {"max_print_line": "10000", "FORCE_SOURCE_DATE": "1"}
+    env = os.environ | _SETTINGS | settings
+    env.pop("TEXMFOUTPUT", None)  # below which any path is allowed
     with Popen(command, cwd=folder, env=env, stdin=DEVNULL, stdout=PIPE, stderr=STDOUT) as process:
         try:
             said = _wait_for(process, folder)

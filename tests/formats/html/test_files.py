@@ -148,15 +148,16 @@ def test_a_lost_cache_drops_no_page_from_the_search(tmp_path):
     }
     book = TestBook(tmp_path, files)
     book.html()
-    shutil.rmtree(tmp_path / "build/cache/values")
+    shutil.rmtree(tmp_path / "build/cache/en/doctrees/notes")
     book.edit("source/index.md", "# One\n", "# One\n\nMore.\n")
     assert "warning" not in book.html()
     assert "Rare." in book.read("build/html/en/searchindex.js")
 
 
-def test_a_cache_that_keeps_nothing_is_told_of(tmp_path):
+def test_a_file_in_the_place_of_the_cache_costs_the_search_nothing(tmp_path):
     book = TestBook(tmp_path, {"source/index.md": "# One\n", "build/cache/values": ""})
-    assert "index.md: warning: the search lacks this page" in book.html()
+    assert "warning" not in book.html()
+    assert "One" in book.read("build/html/en/searchindex.js")
 
 
 def test_a_build_with_nothing_to_do_renders_nothing(specimen):

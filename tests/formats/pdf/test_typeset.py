@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 from books import MYST, TestBook
+from mishaps import picture
 from pypdf import PdfReader
 
 from proofbook.base.languages import ENGLISH
@@ -146,6 +147,45 @@ def test_the_authors_engine_is_used(tmp_path):
     book.run("build", "-f", "pdf")
     assert "pdfTeX" in PdfReader(pdf_of(book)).metadata.producer
     assert "Some words." in text_in(pdf_of(book))
+
+
+@needs_tex
+@pytest.mark.parametrize(
+    "engine", ["xelatex", pytest.param("pdflatex", marks=pytest.mark.tools("latexmk", "pdflatex"))]
+)
+def test_tex_reads_nothing_outside_its_folder(tmp_path, engine):
+    conf = f'latex_engine = "{engine}"\nlatex_additional_files = ["listed.tex"]\n'
+    conf += 'latex_elements = {"fontpkg": ""}\n' * (engine != "xelatex")
+    page = "# One\n\n![Dot](dot.png)\n\n```{raw} latex\n\\input{listed.tex}\n```\n"
+    files = {"source/one.md": page, "source/dot.png": picture(0), "listed.tex": "Own words."}
+    book = TestBook(tmp_path, PAGES | files, conf)
+    book.run("build", "-f", "pdf")
+    assert "Own words." in text_in(pdf_of(book))
+    for path in (tmp_path / "listed.tex", "../../../../listed.tex"):
+        book.write({"source/one.md": page.replace("listed.tex", str(path))})
+        said = book.run("build", "-f", "pdf", ok=False, env={"TEXMFOUTPUT": str(tmp_path)})
+        assert "one.md:" in said and f"TeX may not read {path}" in said
+
+
+@needs_tex
+def test_a_preamble_may_name_a_file_outside(tmp_path):
+    conf = f"latex_elements = {{'preamble': r'\\input{{{tmp_path}/macros}}'}}\n"
+    book = TestBook(tmp_path / "book", PAGES, conf)
+    for words in ("Old words.", "New words."):
+        (tmp_path / "macros.tex").write_text(rf"\AtEndDocument{{{words}}}", encoding="utf-8")
+        book.run("build", "-f", "pdf")
+        assert words in text_in(pdf_of(book))
+
+
+@needs_tex
+def test_damage_to_what_tex_kept_costs_only_time(tmp_path):
+    book = TestBook(tmp_path, PAGES)
+    book.run("build", "-f", "pdf", env=EPOCH)
+    for path in (tmp_path / "build/cache/en/typeset").glob("*.aux"):
+        path.write_text(r"\nonsense{", encoding="utf-8")
+    book.edit("source/one.md", "Some", "Other")
+    book.run("build", "-f", "pdf", env=EPOCH)
+    assert "Other words." in text_in(pdf_of(book))
 
 
 def test_without_tex_it_says_what_to_install(tmp_path):
