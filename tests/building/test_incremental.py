@@ -184,13 +184,13 @@ def by_edition(files):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("seed", "formats"),
+    ("seed", "formats", "at_once"),
     [
-        (3, ("-f", "html", "-f", "epub")),
-        pytest.param(4, (), marks=pytest.mark.tools("xelatex", "cjk-fonts")),
+        (3, ("-f", "html", "-f", "epub"), 4),
+        pytest.param(4, ("-l", "en"), 7, marks=pytest.mark.tools("xelatex", "cjk-fonts")),
     ],
 )
-def test_random_edits_faults_and_damage(seed, formats, tmp_path):
+def test_random_edits_faults_and_damage(seed, formats, at_once, tmp_path):
     chance, book = random.Random(seed), new_book(tmp_path / "book")
     book.run("build", *formats, env=EPOCH)
     edits = {name: edit for name, edit in (EDITS | UNNAMED).items() if name != "output deleted"}
@@ -199,7 +199,7 @@ def test_random_edits_faults_and_damage(seed, formats, tmp_path):
     chance.shuffle(damages)
     old = shutil.copytree(book.root / "build/cache", tmp_path / "old cache")
     while names:
-        batch = [names.pop() for _ in range(min(len(names), 4))]
+        batch = [names.pop() for _ in range(min(len(names), at_once))]
         for name in batch:
             edits[name](book)
         kind, before, between = fail(book, formats, chance)

@@ -91,7 +91,8 @@ def _run(
     remove(work)
     shutil.copytree(latex_folder, work)
     # TeX cannot allow single files, so an author who names one outside has chosen to allow all.
-    settings = {"openin_any": "a"} if book.tex_files else {}
+    # LuaTeX's font loader opens its own data by absolute paths.
+    settings = {"openin_any": "a"} if book.tex_files or engine == "lualatex" else {}
 
     def run(*command: str) -> None:
         status, said = _execute(command, work, **settings)

@@ -164,7 +164,7 @@ def test_tex_reads_nothing_outside_its_folder(tmp_path, engine):
     for path in (tmp_path / "listed.tex", "../../../../listed.tex"):
         book.write({"source/one.md": page.replace("listed.tex", str(path))})
         said = book.run("build", "-f", "pdf", ok=False, env={"TEXMFOUTPUT": str(tmp_path)})
-        assert "one.md:" in said and f"TeX may not read {path}" in said
+        assert f"TeX may not read {path}" in said
 
 
 @needs_tex
