@@ -53,17 +53,17 @@ def build_editions(
         inputs = Inputs(book)
         if due := [each for each in _stale(editions, inputs, result) if _has_tools(each, result)]:
             _build(due, inputs, keep_going, progress, result)
+        remove_orphans(book, result.failed)
         finish_site(book)
     return result
 
 
 def _clear_up(book: Book) -> None:
-    """After a build that was killed, and after a language or a title that has gone."""
+    """After a build that was killed."""
     own_folders(book.scratch)
     recover(book.build / HTML.name, book.build)
     for folder in (book.cache.folder, *(book.build / name for name in FORMATS)):
         sweep(folder)
-    remove_orphans(book)
 
 
 def _stale(editions: Sequence[Edition], inputs: Inputs, result: Result) -> list[Edition]:

@@ -9,6 +9,7 @@ from proofbook.base.files import remove, write_atomically
 from proofbook.base.folders import remove_folder
 from proofbook.base.languages import find_language
 from proofbook.book import Book
+from proofbook.building.stamps import Edition
 from proofbook.formats import FORMATS, Format
 from proofbook.formats.html.site import ASSETS, CARD
 
@@ -28,15 +29,20 @@ def orphans(book: Book) -> list[Path]:
     ]
 
 
-def remove_orphans(book: Book) -> None:
+def remove_orphans(book: Book, failed: list[Edition]) -> None:
+    """The last good file of an edition that has failed stays, under its former title."""
+    endings = tuple(f"-{each.language.folder}.{each.format.name}" for each in failed)
+    names = []
     for path in orphans(book):
-        if path.is_dir():
+        if path.name.endswith(endings):
+            names.append(path.name)
+        elif path.is_dir():
             remove_folder(path, book.build)
         else:
             remove(path)
     # A site shows what it is, but after a change of title only this can tell a PDF from any other.
     files = [format for format in FORMATS.values() if not format.is_site]
-    names = (format.output(book, each).name for format in files for each in book.languages)
+    names += (format.output(book, each).name for format in files for each in book.languages)
     write_atomically(book.build / _NAMES, "".join(f"{n}\n" for n in names), scratch=book.scratch)
 
 

@@ -104,6 +104,7 @@ def test_damage_to_the_cache_costs_only_time(tmp_path, how):
     assert book.run(*BOTH, env=EPOCH).count("up to date") == 2
 
 
+@pytest.mark.slow
 def test_check_outlives_files_in_the_place_of_its_folders(tmp_path):
     book = TestBook(tmp_path, PAGES | {"build/cache": ""})
     book.run("check")
@@ -139,6 +140,20 @@ def test_the_root_page_goes_with_the_last_site(tmp_path):
     assert [path.name for path in outputs(book)] == ["test-book-en.epub"]
 
 
+@pytest.mark.slow
+def test_the_file_of_a_former_title_stays_until_another_is_built(tmp_path):
+    book = TestBook(tmp_path, PAGES)
+    book.run("build", "-f", "epub")
+    book.edit("conf.py", "Test Book", "New Book")
+    book.edit("source/index.md", "First.", "{measured}`no.such`")
+    book.run("build", "-f", "epub", ok=False)
+    assert [path.name for path in outputs(book)] == ["test-book-en.epub"]
+    book.edit("source/index.md", "{measured}`no.such`", "First.")
+    shutil.rmtree(tmp_path / "build/cache")
+    book.run("build", "-f", "epub")
+    assert [path.name for path in outputs(book)] == ["new-book-en.epub"]
+
+
 def test_what_an_extension_writes_at_the_end_is_published(tmp_path):
     conf = "def setup(app):\n"
     conf += "    app.connect('build-finished', lambda app, _: (app.outdir / 'feed.xml').touch())\n"
@@ -148,6 +163,7 @@ def test_what_an_extension_writes_at_the_end_is_published(tmp_path):
     assert "editions.js" in book.read("build/html/en/index.html")
 
 
+@pytest.mark.slow
 def test_the_files_that_macos_adds_are_ignored(tmp_path):
     book = TestBook(tmp_path, PAGES | {"extra/robots.txt": ""}, "html_extra_path = ['extra']\n")
     book.translate("one", {"One": "Eins"}, "de")

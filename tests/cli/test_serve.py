@@ -18,6 +18,8 @@ def book(tmp_path_factory):
     }
     book = TestBook(tmp_path_factory.mktemp("serve"), files)
     book.translate("index", {"Use `x`.": "使用 `x`。"})
+    for name in ("loop", "another"):
+        (book.root / "source" / name).symlink_to(".")
     server = book.start("proofbook", "serve", "-l", "zh_CN", "--port", "0")
     found = next(found for line in server.stdout if (found := re.search(r"http://\S+", line)))
     book.address = found[0]
@@ -84,7 +86,7 @@ def wait_for(book, words):
     pytest.fail(f"the page never said {words!r}")
 
 
-@pytest.mark.parametrize("how", ["removed", "renamed"])
+@pytest.mark.parametrize("how", ["removed", pytest.param("renamed", marks=pytest.mark.slow)])
 def test_saves_are_seen_after_a_folder_was_replaced(book, how, tmp_path):
     source, page = book.root / "source", book.read("source/index.md")
     shutil.rmtree(source) if how == "removed" else source.rename(tmp_path / "former")
