@@ -2,6 +2,7 @@ import http.client
 import re
 import shutil
 import signal
+import time
 
 import pytest
 from books import TestBook
@@ -17,6 +18,8 @@ def book(tmp_path_factory):
     }
     book = TestBook(tmp_path_factory.mktemp("serve"), files)
     book.translate("index", {"Use `x`.": "使用 `x`。"})
+    for name in ("loop", "another"):
+        (book.root / "source" / name).symlink_to(".")
     server = book.start("proofbook", "serve", "-l", "zh_CN", "--port", "0")
     found = next(found for line in server.stdout if (found := re.search(r"http://\S+", line)))
     book.address = found[0]
@@ -69,6 +72,28 @@ def test_pages_alone_get_the_reloading_script_and_nothing_is_cached(book):
     assert b"EventSource" in get(book, "/_proofbook/reload.js").read()
     assert get(book, "/editions.js").read().decode() == book.read("build/html/editions.js")
     assert status_of(book, "/_proofbook/events", Host="example.org") == 403
+
+
+def wait_for(book, words):
+    """Every page that is asked for meanwhile is there, and whole."""
+    for _look in range(1200):
+        page = get(book, "/zh_CN/")
+        text = page.read().decode()
+        assert page.status == 200 and "</html>" in text
+        if words in text:
+            return
+        time.sleep(0.05)
+    pytest.fail(f"the page never said {words!r}")
+
+
+@pytest.mark.parametrize("how", ["removed", pytest.param("renamed", marks=pytest.mark.slow)])
+def test_saves_are_seen_after_a_folder_was_replaced(book, how, tmp_path):
+    source, page = book.root / "source", book.read("source/index.md")
+    shutil.rmtree(source) if how == "removed" else source.rename(tmp_path / "former")
+    book.write({"source/index.md": f"{page}\nFirst {how}.\n"})
+    wait_for(book, f"First {how}.")
+    book.edit("source/index.md", f"First {how}.", f"Second {how}.")
+    wait_for(book, f"Second {how}.")
 
 
 @pytest.mark.tools("chromium")
