@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from proofbook.base.faults import Fault
+from proofbook.base.files import digest
 from proofbook.book import Book
 from proofbook.building.stamps import Inputs, dependencies_hold
 from proofbook.measuring.quoting import QuoteError, proof_name, quote, unknown_proof
@@ -19,6 +20,7 @@ def extract(book: Book) -> Extraction:
         from proofbook.building.sphinx_run import read_english
 
         found, dependencies = read_english(book)
+        found.key = digest(key, repr(sorted(dependencies.items())))
         book.cache.put("messages", key, (found, dependencies))
     found.faults = sorted({*found.faults, *_quote_faults(book, found)})
     return found

@@ -1,4 +1,4 @@
-"""The quotes and proofs that a format leaves out on purpose."""
+"""The pages, quotes and proofs that a format leaves out on purpose."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from sphinx import addnodes
 from sphinx.environment import BuildEnvironment
 from sphinx.util.tags import Tags
 
-from proofbook.formats import FORMATS
+from proofbook.formats import FORMATS, PDF, Format
 from proofbook.sphinxext.compat import builder_of
 from proofbook.sphinxext.directives.nodes import measured, proof
 from proofbook.sphinxext.pages import Page, pages_of, use_at
@@ -17,31 +17,60 @@ from proofbook.sphinxext.pages import Page, pages_of, use_at
 
 def left_out(env: BuildEnvironment) -> dict[str, dict[str, list[str]]]:
     found: dict[str, dict[str, list[str]]] = {name: {} for name in FORMATS}
-    listed = env.collect_relations()
+    printed = printed_pages(env)
     for docname, page in pages_of(env).items():
         if not page.quotes and not page.proofs:
             continue
-        parts = list(env.get_doctree(docname).findall(_is_conditional))
+        parts = list(env.get_doctree(docname).findall(is_conditional))
         for name, format in FORMATS.items():
-            tags = Tags([*builder_of(env).tags, *format.tags])
+            tags = tags_of(env, format)
             hidden = {id(node): node for part in parts for node in _hidden(part, tags)}
             found[name][docname] = [e for node in hidden.values() for e in _expressions(node, page)]
-            if format.is_printed and docname not in listed:
+            if format.is_printed and docname not in printed:
                 found[name][docname] = [use.name for use in page.quotes + page.proofs]
     return found
 
 
-def _is_conditional(node: nodes.Node) -> bool:
+def tags_of(env: BuildEnvironment, format: Format) -> Tags:
+    return Tags([*builder_of(env).tags, *format.tags])
+
+
+def printed_pages(env: BuildEnvironment) -> set[str]:
+    """Those that the first of `latex_documents` reaches through toctrees."""
+    first = next(iter(env.config.latex_documents), [env.config.root_doc])
+    found, waiting = set(), [first[0]]
+    while waiting:
+        if (docname := waiting.pop()) not in found:
+            found.add(docname)
+            waiting += set(env.toctree_includes.get(docname, ())) - _unprinted(env, docname)
+    has_toctrees_only = len(first) > 5 and first[5]
+    return found - {first[0]} if has_toctrees_only else found
+
+
+def _unprinted(env: BuildEnvironment, docname: str) -> set[str]:
+    """Pages that a toctree lists inside a part that print leaves out."""
+    if not env.toctree_includes.get(docname):
+        return set()
+    tags, parts = tags_of(env, PDF), env.get_doctree(docname).findall(is_conditional)
+    hidden = (node for part in parts for node in _hidden(part, tags))
+    return {name for node in hidden for name in node.get("includefiles", ())}
+
+
+def is_conditional(node: nodes.Node) -> bool:
     kinds = addnodes.only | nodes.substitution_definition
     return isinstance(node, kinds) or type(node).__name__ == "ifconfig"
 
 
-def _hidden(part: nodes.Node, tags: Tags) -> Iterator[nodes.Element]:
+def is_shown(part: nodes.Node, tags: Tags) -> bool:
+    """Of a node that is conditional."""
     try:
-        is_shown = isinstance(part, addnodes.only) and tags.eval_condition(part["expr"])
+        return isinstance(part, addnodes.only) and tags.eval_condition(part["expr"])
     except Exception:  # Sphinx warns of any faulty expression, and shows its content
-        is_shown = True
-    if not is_shown:
+        return True
+
+
+def _hidden(part: nodes.Node, tags: Tags) -> Iterator[nodes.Element]:
+    if not is_shown(part, tags):
         yield from part.findall(nodes.Element)
 
 

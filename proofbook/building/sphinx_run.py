@@ -23,6 +23,7 @@ from sphinx.util.docutils import docutils_namespace, patch_docutils
 from proofbook.base.faults import BookError, Fault
 from proofbook.book import Book
 from proofbook.building.omissions import left_out
+from proofbook.building.passages import list_passages
 from proofbook.sphinxext.extraction import MessageLister, list_messages
 from proofbook.sphinxext.pages import pages_of
 from proofbook.sphinxext.state import EDITIONS, Stop, edition_of
@@ -135,6 +136,6 @@ def read_english(book: Book) -> tuple[Extraction, dict[str, str]]:
         with sphinx_app(book, MessageLister.name, *places, warnings, language=language) as app:
             app.build()
             found, dependencies = list_messages(app.env), dependencies_of(app)
-            found.left_out = left_out(app.env)
+            found.left_out, found.passages = left_out(app.env), list_passages(app.env)
     found.faults += warnings
     return found, dependencies

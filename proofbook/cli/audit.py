@@ -9,7 +9,9 @@ from pathlib import Path
 
 import click
 
-from proofbook.auditing.audit import Tally, audit_editions
+from proofbook.auditing.audit import audit_editions
+from proofbook.auditing.comparison import Tally
+from proofbook.auditing.files import file_of, shared_faults
 from proofbook.base.faults import Fault
 from proofbook.book import Book
 from proofbook.building.stamps import Edition
@@ -22,14 +24,20 @@ _MOST_SHOWN = 20  # faults of one edition; a stale one can have hundreds
 @language_option
 @format_option
 def audit(codes: tuple[str, ...], formats: tuple[str, ...]) -> None:
-    """Confirm that the finished files agree with the records."""
+    """Confirm that the finished files agree with the sources and records."""
     book = Book.open(Path.cwd())
     editions = chosen_editions(book, codes, formats)
-    built = [edition for edition in editions if edition.output.exists()]
+    built = [edition for edition in editions if file_of(edition).exists()]
     tallies = audit_editions(book, built) if built else {}
+    problems = []
+    for spoiled, fault in shared_faults(book, editions):
+        if spoiled in tallies:
+            tallies[spoiled].faults.insert(0, fault)
+        else:
+            problems.append(str(fault))
     click.echo("\n".join(_table(editions, tallies)))
 
-    problems = [line for edition in built for line in _fault_lines(edition, tallies[edition])]
+    problems += [line for edition in built for line in _fault_lines(edition, tallies[edition])]
     for edition in editions if codes or formats or not built else ():
         if edition not in tallies:
             command = f"proofbook build -l {edition.language.folder} -f {edition.format.name}"
@@ -46,6 +54,9 @@ def _table(editions: list[Edition], tallies: dict[Edition, Tally]) -> Iterator[s
     yield from table(cells)
     if any(not tally.faults for tally in tallies.values()):
         yield "In brackets: the values, outputs and internal links that were confirmed."
+    for edition in editions:
+        if edition in tallies and (count := tallies[edition].unread):
+            yield f"Not confirmed in {edition}: {count} passages that cannot be read back from it."
 
 
 def _cell(tally: Tally | None) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Set
+from pathlib import Path
 
 from sphinx.builders.dummy import DummyBuilder
 from sphinx.environment import BuildEnvironment
@@ -45,6 +46,8 @@ def list_messages(env: BuildEnvironment) -> Extraction:
             found.faults += page.faults
             found.quotes[docname] = [tuple(use) for use in page.quotes]  # type: ignore[misc]
             found.proofs[docname] = [use.name for use in page.proofs]
+    found.downloads = {str(name): Path(env.srcdir, path) for path, (_, name) in env.dlfiles.items()}
+    found.engine = env.config.latex_engine
     own = edition_of(env.config).settings_messages + interface_messages()
     found.catalogs.setdefault(WORDS, []).extend(own)
     return found

@@ -47,6 +47,17 @@ class Message:
         return self.comment.startswith(INTERFACE)
 
 
+class Passage(NamedTuple):
+    """A message or a code block where it stands in a page, or the claims of a proof."""
+
+    message: Message
+    formats: frozenset[str]  # those that must show it
+    flow: int  # the passages of a page that share this come in order, in any format
+    text: str = ""  # as the page was left after reading, when an extension may have changed it
+    proof: str = ""  # whose claims stand here
+    is_called: bool = False  # it is shown only where a message calls for it, as a footnote is
+
+
 @dataclass
 class Extraction:
     """What reading a book's pages has found."""
@@ -58,3 +69,9 @@ class Extraction:
     proofs: dict[str, list[str]] = field(default_factory=dict)
     #: By format and page: the quotes and proofs among those that the format need not show.
     left_out: dict[str, dict[str, list[str]]] = field(default_factory=dict)
+    #: By page: the name of its catalog, and its passages.
+    passages: dict[str, tuple[str, list[Passage]]] = field(default_factory=dict)
+    #: By its name in a site: each file that a page offers with {download}.
+    downloads: dict[str, Path] = field(default_factory=dict)
+    engine: str = ""  # LaTeX's
+    key: str = ""  # changes with anything that this was read from

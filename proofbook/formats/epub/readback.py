@@ -4,15 +4,20 @@ from __future__ import annotations
 
 import zipfile
 from pathlib import Path
+from unicodedata import normalize
 from xml.etree import ElementTree
 
 from proofbook.base.files import decode
 from proofbook.formats.shared.hypertext import Document, locate, read_documents
-from proofbook.formats.shared.readback import Readback
+from proofbook.formats.shared.readback import Mark, Readback
+
+LARGEST_PRINTED = 64 * 1024  # bytes of a helper or an input; more is data, not reading
 
 
 def read_epub(path: Path) -> Readback:
     with zipfile.ZipFile(path) as archive:
+        if damaged := archive.testzip():
+            raise zipfile.BadZipFile(f"{damaged} cannot be unpacked")
         container = ElementTree.fromstring(archive.read("META-INF/container.xml"))
         root = container.findall(".//{*}rootfile")[0].attrib["full-path"]
         package = ElementTree.fromstring(archive.read(root))
@@ -25,4 +30,17 @@ def read_epub(path: Path) -> Readback:
     readback = read_documents(documents, present.__contains__)
     for name in sorted(set(files.values()) - present):
         readback.problems.append((root, f"{name} is listed, but is not in the file"))
+    readback.languages[root] = package.findtext(".//{*}language", "")
+    readback.marks = list(map(_in_appendix, readback.marks))
+    readback.largest_helper = LARGEST_PRINTED
     return readback
+
+
+def _in_appendix(mark: Mark) -> Mark:
+    """A script's page has its name, and lists the script and then its helpers."""
+    if mark.kind != "helper":
+        return mark
+    name = mark.page.rpartition("/")[2]
+    if normalize("NFC", mark.expression) == f"{name}.py":
+        return mark._replace(kind="script", expression=name)
+    return mark._replace(expression=f"{name}/{mark.expression}")

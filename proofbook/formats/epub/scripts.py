@@ -11,6 +11,7 @@ from sphinx.builders.html import StandaloneHTMLBuilder
 
 from proofbook.base.faults import BookError
 from proofbook.base.files import decode
+from proofbook.formats.epub.readback import LARGEST_PRINTED
 from proofbook.formats.epub.translator import hang_lines, script_page
 from proofbook.formats.shared.contents import Item
 from proofbook.formats.shared.templating import render
@@ -19,7 +20,6 @@ from proofbook.sphinxext.pages import pages_of
 from proofbook.sphinxext.state import edition_of
 
 INDEX = "_scripts"
-_LARGEST_PRINTED = 64 * 1024  # bytes of a helper or an input; more is data, not reading
 
 
 def script_pages(
@@ -66,7 +66,7 @@ def script_pages(
 def _companion(builder: StandaloneHTMLBuilder, path: Path) -> str:
     """The listing of a helper or an input, unless it is data."""
     try:
-        text = decode(path.read_bytes(), path) if path.stat().st_size <= _LARGEST_PRINTED else "\0"
+        text = decode(path.read_bytes(), path) if path.stat().st_size <= LARGEST_PRINTED else "\0"
     except BookError:
         return ""
     if "\0" in text:

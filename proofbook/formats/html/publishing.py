@@ -11,12 +11,12 @@ from sphinx.config import Config
 
 from proofbook.base.files import mirror
 from proofbook.formats.html.site import ASSETS, CARD
+from proofbook.formats.shared.hypertext import SCRIPTS
 from proofbook.formats.shared.identity import Colour, accent, cover_drawing
 from proofbook.formats.shared.templating import render
 from proofbook.sphinxext.pages import pages_of
 from proofbook.sphinxext.state import edition_of
 
-SCRIPTS = "_proofs"
 REVIEW = "_review"
 COVER = f"{ASSETS}/cover.svg"
 #: The grounds that are hardest to read on, in the light scheme and the dark.

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from proofbook.base.files import decode
 from proofbook.base.languages import find_language
-from proofbook.formats.shared.hypertext import Document, read_documents
+from proofbook.formats.shared.hypertext import SCRIPTS, Document, read_documents
 from proofbook.formats.shared.readback import Readback
 
 
@@ -23,4 +23,12 @@ def read_site(folder: Path) -> Readback:
         for name, path in paths.items()
         if not name.startswith(("_static/", "_downloads/"))
     }
-    return read_documents(documents, exists)
+    readback = read_documents(documents, exists)
+    scripts = (path for path in (folder / SCRIPTS).rglob("*") if path.is_file())
+    readback.files = {
+        path.relative_to(folder / SCRIPTS).as_posix(): path.read_bytes() for path in scripts
+    }
+    readback.files_place = f"{SCRIPTS}/"
+    # Only an EPUB has an appendix, so such a listing is the author's own.
+    readback.marks = [mark for mark in readback.marks if mark.kind != "helper"]
+    return readback

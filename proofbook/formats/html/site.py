@@ -18,7 +18,7 @@ from proofbook.formats import FORMATS, HTML
 ASSETS = "_static/proofbook"
 CARD = "edition.json"  # in ASSETS: how an edition presents itself on the root page
 EDITIONS_FILE = "editions.js"  # tells pages, which are written earlier, what was built
-_DOWNLOADS = "downloads"
+DOWNLOADS = "downloads"
 _FACES = {  # which an edition has only if it has our theme
     "Book Serif": "_static/fonts/source-serif-4-latin-wght-normal.woff2",
     "Book Sans": "_static/fonts/source-sans-3-latin-wght-normal.woff2",
@@ -35,10 +35,10 @@ def finish_site(book: Book) -> None:
     copies = set()
     for language, format in product(book.languages, FORMATS.values()):
         if not format.is_site and (file := format.output(book, language)).is_file():
-            _copy_if_changed(file, copy := site / _DOWNLOADS / file.name, book.workshop)
+            _copy_if_changed(file, copy := site / DOWNLOADS / file.name, book.workshop)
             copies.add(copy)
-            links[language][format.name.upper()] = f"{_DOWNLOADS}/{quote(file.name)}"
-    keep_only(site / _DOWNLOADS, copies)
+            links[language][format.name.upper()] = f"{DOWNLOADS}/{quote(file.name)}"
+    keep_only(site / DOWNLOADS, copies)
     built = {language.folder: links[language] for language in cards}
     write_atomically(site / EDITIONS_FILE, f"window.proofbookEditions = {json.dumps(built)};\n")
     first = next(iter(cards))

@@ -9,7 +9,7 @@ from docutils import nodes
 from sphinx.util.osutil import relative_uri
 
 from proofbook.formats.html.context import THEME
-from proofbook.formats.html.publishing import SCRIPTS
+from proofbook.formats.shared.hypertext import SCRIPTS
 from proofbook.formats.shared.translator import SharedTranslator
 from proofbook.measuring.quoting import proof_name
 from proofbook.sphinxext.directives.proof import proof_id

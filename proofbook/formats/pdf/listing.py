@@ -1,13 +1,13 @@
 """Values, outputs and code. Ours are not set verbatim, so nothing in one can end it early.
 
-Values and outputs are marked content in the PDF, under their names, for the audit to find.
+Values, outputs and scripts are marked content in the PDF, under their names, for the audit to find.
 """
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, count
 from typing import Any, ClassVar
 
 from docutils import nodes
@@ -118,16 +118,21 @@ def _value(quote: str, text: str) -> str:
 
 def _output(name: str, text: str) -> str:
     lines = (list(rows(line, OUTPUT_COLUMNS)) for line in text.expandtabs().split("\n"))
-    printed = [(row, index > 0) for line in lines for index, row in enumerate(line)]
-    marked = (
-        (rf"\proofbookmarked{{Output}}{{{_hex(name)}}}{{{piece}}}{{{exact(row)}}}", continues)
-        for piece, (row, continues) in enumerate(printed)
-    )
-    return _listing("output", OUTPUT_COLUMNS, marked)
+    printed = [(exact(row), index > 0) for line in lines for index, row in enumerate(line)]
+    return _listing("output", OUTPUT_COLUMNS, _marked("Output", name, printed))
 
 
-def script(source: str) -> str:
-    return _listing("script", SCRIPT_COLUMNS, _highlighted(source.expandtabs(), PythonLexer()))
+def script(name: str, source: str) -> str:
+    printed = _highlighted(source.expandtabs(), PythonLexer())
+    return _listing("script", SCRIPT_COLUMNS, _marked("Script", name, printed))
+
+
+def _marked(tag: str, name: str, printed: Iterable[tuple[str, bool]]) -> Iterator[tuple[str, bool]]:
+    pieces = count()
+    for row, continues in printed:
+        if row or tag == "Output":  # a page had best end at a script's empty row, so it stays bare
+            row = rf"\proofbookmarked{{{tag}}}{{{_hex(name)}}}{{{next(pieces)}}}{{{row}}}"
+        yield row, continues
 
 
 def _code(source: str, lexer: Lexer) -> str:

@@ -73,7 +73,7 @@ def appendix(scripts: list[Script], translator: OutlineTranslator) -> Iterator[s
             shown = with_page(encode(_("Its result is on page {page}")), script.proof_label)
             file = breakable(f"{script.name}.py")
             yield rf"\proofbookscripthead{{{script.label}}}{{{file}}}{{{shown}}}"
-            yield listing.script(script.source)
+            yield listing.script(script.name, script.source)
 
 
 def with_page(text: str, label: str) -> str:
