@@ -86,7 +86,7 @@ def _edition_digest(edition: Edition) -> str:
 
 
 def _files(folder: Path, skipped: set[str]) -> list[str]:
-    found = []
+    found: list[str] = []
     for parent, children, names in os.walk(folder):
         children[:] = set(children) - skipped
         found += map(partial(os.path.join, parent), names)

@@ -15,6 +15,8 @@ _TITLED = {"ref", "doc", "term", "download"}
 _NOT_SEEN = {"emphasis", "strong", "attribute", "title", "target"}
 #: What smart quotes and Markdown's replacements may turn into something else.
 _REPLACED = re.compile(r"\.(?: ?\.)+|…|-{2,}|\+-|[?!]{2,}|,{2,}|\((?i:c|r|p|tm)\)|\\")
+#: A theme may shorten an address that stands in the text.
+_ADDRESS = re.compile(r"https?://[!-~]+")
 #: Sphinx trims these from a block of code.
 _DOCTEST = re.compile(r"#\s*doctest:.*|<BLANKLINE>")
 
@@ -29,7 +31,7 @@ def values_of(spans: Sequence[Span]) -> list[str]:
 
 def wording(spans: Sequence[Span]) -> str:
     """With a sign for each value, and a GAP for whatever the build words in its own way."""
-    return _REPLACED.sub(GAP, "".join(_words(spans)))
+    return _REPLACED.sub(GAP, _ADDRESS.sub(GAP, "".join(_words(spans))))
 
 
 def code_wording(code: str) -> str:

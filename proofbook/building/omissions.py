@@ -53,7 +53,8 @@ def _unprinted(env: BuildEnvironment, docname: str) -> set[str]:
         return set()
     tags, parts = tags_of(env, PDF), env.get_doctree(docname).findall(is_conditional)
     hidden = (node for part in parts for node in _hidden(part, tags))
-    return {name for node in hidden for name in node.get("includefiles", ())}
+    toctrees = (node for node in hidden if isinstance(node, addnodes.toctree))
+    return {name for node in toctrees for name in node["includefiles"]}
 
 
 def is_conditional(node: nodes.Node) -> bool:

@@ -16,14 +16,15 @@ from proofbook.formats.shared.hypertext import conceals
 from proofbook.sphinxext.directives.nodes import plain_message, proof
 from proofbook.sphinxext.extraction import catalog_name
 from proofbook.sphinxext.pages import pages_of, use_at
+from proofbook.sphinxext.translate.transform import is_sphinx_word
 from proofbook.translations.inline.spans import Html
 from proofbook.translations.message import Message, Passage
 
 _PRINTED = frozenset(name for name, format in FORMATS.items() if format.is_printed)
 #: Another extension's node may be written in any way, or not at all.
 _KNOWN = ("docutils.", "sphinx.addnodes", "proofbook.")
-_NO_TEXT = (nodes.comment, nodes.system_message, nodes.meta, nodes.decoration, plain_message)
-_NO_TEXT += (nodes.raw, nodes.math_block, addnodes.toctree)  # type: ignore[assignment]
+_NO_TEXT = nodes.comment | nodes.system_message | nodes.meta | nodes.decoration | nodes.raw
+_WORDED_APART = nodes.math_block | addnodes.toctree | plain_message
 _MOVED = nodes.figure, nodes.footnote, nodes.citation, nodes.caption, nodes.Inline
 
 
@@ -86,7 +87,9 @@ class _Page:
         is_foreign = not type(node).__module__.startswith(_KNOWN)
         # A notebook's cell has its output in several forms, of which a format takes one.
         is_choice = node.get("nb_element") == "mime_bundle"
-        if is_foreign or is_choice or isinstance(node, _NO_TEXT):
+        if is_foreign or is_choice:
+            return frozenset()
+        if isinstance(node, _NO_TEXT | _WORDED_APART) or is_sphinx_word(node):
             return frozenset()
         is_unprinted = (
             node is self._front_title

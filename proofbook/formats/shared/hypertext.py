@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from urllib.parse import unquote
 
-import tinycss2
+import tinycss2  # type: ignore[import-untyped]
 
 from proofbook.formats.shared.readback import LINE_END, Mark, Readback, sign_of
 
@@ -156,7 +156,7 @@ def _plain(source: str) -> str:
 
 def _spliced(source: str, changes: Iterable[tuple[range, str]], within: range) -> str:
     """A part of the source, with other text in the place of some ranges, which come in order."""
-    parts, done = [], within.start
+    parts, done = list[str](), within.start
     for part, text in changes:
         if done <= part.start < within.stop:
             parts += source[done : part.start], text

@@ -112,7 +112,7 @@ class Translate(SphinxTransform):
             return  # its alt text came with the paragraph's translation
         if not isinstance(node, nodes.meta):  # which prints every attribute that it has
             node["translated"] = found.text is not None
-        is_prose = message.kind not in {"literal", "math"} and not _is_sphinx_word(node)
+        is_prose = message.kind not in {"literal", "math"} and not is_sphinx_word(node)
         if is_prose and has_words(found.verdict.source):
             self.page.translated += found.text is not None
             self.page.untranslated += found.text is None
@@ -189,7 +189,7 @@ def _substitution_values(root: nodes.Element) -> list[nodes.inline]:
     ]
 
 
-def _is_sphinx_word(node: nodes.Element) -> bool:
+def is_sphinx_word(node: nodes.Element) -> bool:
     """Such as "Parameters" in the description of a function, which Sphinx has translated."""
     if "stock_label" in node:
         return True
