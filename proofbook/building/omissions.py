@@ -10,6 +10,7 @@ from sphinx.environment import BuildEnvironment
 from sphinx.util.tags import Tags
 
 from proofbook.formats import FORMATS, PDF, Format
+from proofbook.measuring.quoting import MEASURED_ROLE
 from proofbook.sphinxext.compat import builder_of
 from proofbook.sphinxext.directives.nodes import measured, proof
 from proofbook.sphinxext.pages import Page, pages_of, use_at
@@ -21,14 +22,23 @@ def left_out(env: BuildEnvironment) -> dict[str, dict[str, list[str]]]:
     for docname, page in pages_of(env).items():
         if not page.quotes and not page.proofs:
             continue
-        parts = list(env.get_doctree(docname).findall(is_conditional))
+        tree = env.get_doctree(docname)
+        parts, unmarked = list(tree.findall(is_conditional)), _in_attributes(tree)
         for name, format in FORMATS.items():
             tags = tags_of(env, format)
             hidden = {id(node): node for part in parts for node in _hidden(part, tags)}
             found[name][docname] = [e for node in hidden.values() for e in _expressions(node, page)]
+            found[name][docname] += unmarked
             if format.is_printed and docname not in printed:
                 found[name][docname] = [use.name for use in page.quotes + page.proofs]
     return found
+
+
+def _in_attributes(tree: nodes.document) -> list[str]:
+    """Values in a link's title or in metadata, which are not the page's text."""
+    holders = [*tree.findall(nodes.reference), *tree.findall(nodes.meta)]
+    texts = (node.get(name, "") for node in holders for name in ("reftitle", "title", "content"))
+    return [expression for text in texts for expression in MEASURED_ROLE.findall(text)]
 
 
 def tags_of(env: BuildEnvironment, format: Format) -> Tags:

@@ -1,141 +1,11 @@
 """Finished editions are tampered with, each in its own format, and the audit must notice."""
 
-import io
 import re
 import shutil
-import zipfile
 
 import pytest
-from books import MYST, TestBook
-from PIL import Image
-from pypdf import PdfWriter
 from pypdf.generic import NameObject, TextStringObject
-
-PROOF = """\
-# /// script
-# [tool.proofbook]
-# timed = false
-# ///
-measured = {"seven": 7, "eight": 8, "blank": "", "web": 42, "alt": 4321}
-measured["words"] = 'a "long" <b>value</b> & 5 µs --- which office staff wrap, ' * 3
-for row in range(150):
-    print(f"row {row}\\t7 → 喆 ┌─┐", "wide " * (40 if row % 10 == 0 else 1))
-"""
-SENTENCE = "It is {measured}`count.seven`, not {measured}`count.eight`, and 7 is prime."
-ALT = "A bar of {measured}`count.alt:,` units."
-FRONT = """\
-# Front
-
-```{toctree}
-:numbered:
-:hidden:
-:caption: All {measured}`count.eight`
-
-Just {measured}`count.seven` <chapter>
-```
-"""
-CHAPTER = f"""\
-# Chapter of {{measured}}`count.eight`
-
-{SENTENCE}
-
-Long: {{measured}}`count.words`[^note] Blank: ({{measured}}`count.blank`).
-
-[^note]: Also {{measured}}`count.words`
-
-```{{proof}} count
-Many rows.
-```
-
-```{{image}} dot.png
-:alt: {ALT}
-```
-
-```{{only}} html and not epub
-On the web alone: {{measured}}`count.web`.
-```
-"""
-FORMATS = ["html", pytest.param("pdf", marks=pytest.mark.tools("xelatex", "cjk-fonts")), "epub"]
-
-
-@pytest.fixture(scope="module")
-def original(tmp_path_factory):
-    files = {
-        "proofs/count.py": PROOF,
-        "source/index.md": FRONT,
-        "source/chapter.md": CHAPTER,
-        "source/loose.md": "---\norphan: true\n---\n# Loose\n\nHere {measured}`count.eight:03`.\n",
-    }
-    book = TestBook(tmp_path_factory.mktemp("audited") / "book", files, MYST)
-    Image.new("RGB", (9, 9)).save(book.root / "source" / "dot.png")
-    translations = {
-        SENTENCE: "不是 {measured}`count.eight`，而是 {measured}`count.seven`，且 7 是素数。",
-        ALT: "长 {measured}`count.alt:,` 个单位。",
-    }
-    book.translate("chapter", translations)
-    return book
-
-
-@pytest.fixture(params=FORMATS)
-def format(request):
-    return request.param
-
-
-@pytest.fixture
-def book(original, format):
-    """The book with this format's two editions and no others. Each format is built once."""
-    built, kept = original.root / "build" / format, original.root.with_name(f"kept-{format}")
-    if not kept.exists():
-        original.run("build", "-f", format)
-        built.rename(kept)
-    shutil.copytree(kept, built)
-    proof = {name: original.read(name) for name in ("proofs/count.py", "proofs/records/count.json")}
-    yield original
-    shutil.rmtree(built, ignore_errors=True)
-    original.write(proof)
-
-
-def replaced(content, pattern, new):
-    new = new.encode(errors="surrogateescape")
-    changed, count = re.subn(pattern.encode(), new, content, count=1, flags=re.DOTALL)
-    assert count
-    return changed
-
-
-def edit_page(book, format, pattern, new):
-    if format == "html":
-        path = book.root / "build/html/zh_CN/chapter.html"
-        return path.write_bytes(replaced(path.read_bytes(), pattern, new))
-    path = book.root / "build/epub/test-book-zh_CN.epub"
-    with zipfile.ZipFile(io.BytesIO(path.read_bytes())) as old, zipfile.ZipFile(path, "w") as fresh:
-        for name in old.namelist():
-            content = old.read(name)
-            fresh.writestr(
-                name, replaced(content, pattern, new) if name == "chapter.xhtml" else content
-            )
-
-
-def edit_pdf(book, edit):
-    path = book.root / "build/pdf/test-book-zh_CN.pdf"
-    writer = PdfWriter(clone_from=io.BytesIO(path.read_bytes()))
-    edit(writer)
-    writer.write(path)
-
-
-def edit_stream(book, pattern, new):
-    def edit(writer):
-        for page in writer.pages:
-            stream = page.get_contents()
-            if re.search(pattern.encode(), stream.get_data(), re.DOTALL):
-                stream.set_data(replaced(stream.get_data(), pattern, new))
-                return page.replace_contents(stream)
-        raise AssertionError(f"no page has {pattern}")
-
-    edit_pdf(book, edit)
-
-
-def mark(target, piece=0):
-    return rf"/Target <{target.encode().hex().upper()}> /Piece {piece}>> BDC"
+from tampering import edit_page, edit_pdf, edit_stream, mark
 
 
 def faults(book):
@@ -152,9 +22,9 @@ def test_sound_editions_pass_and_the_others_are_shown_as_not_built(book, format)
         for name, cell in zip(table[0], row, strict=True)
         if name
     }
-    values = {"html": 11, "pdf": 6, "epub": 10}[format]
-    assert cells.pop(("en", format)).startswith(f"ok ({values}, 1, ")
-    assert cells.pop(("zh_CN", format)).startswith(f"ok ({values}, 1, ")
+    values = {"html": 19, "pdf": 14, "epub": 18}[format]
+    assert cells.pop(("en", format)).startswith(f"ok ({values}, 2, ")
+    assert cells.pop(("zh_CN", format)).startswith(f"ok ({values}, 2, ")
     assert list(cells.values()) == ["not built"] * 4
 
 

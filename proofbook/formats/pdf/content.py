@@ -96,6 +96,8 @@ class Run(NamedTuple):
         return self.x + width * self.size / 1000
 
     def touches(self, later: Run) -> bool:
+        if (later.x, later.y) == (self.x, self.y):  # with no move, it starts where this ends
+            return True
         size = max(self.size, later.size)
         return abs(later.y - self.y) < size / 10 and -size < later.x - self.end < size * _SPACE
 
