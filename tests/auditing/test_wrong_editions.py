@@ -28,7 +28,7 @@ IN_A_PAGE = {
     "hidden from within": ('(left">)4', r'\1<b hidden="">4</b>', "reads ''"),
     "in a comment": (CELL, r"<!-- \1 -->9", LOST),
     "in a template": (CELL, r"<template>\1</template>9", LOST),
-    "digit after": (CELL, r"\g<1>0", "reads as '40'"),
+    "digit after": (CELL, r"\1&#8288;0", "reads as '40'"),
     "digit before": (CELL, r"<b>1</b>\1", "reads as '14'"),
     "sign before": (CELL, r"&#8722;\1", "reads as '−4'"),
     "decimals after": (CELL, r"\1.5", r"reads as '4\.5'"),

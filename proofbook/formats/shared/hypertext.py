@@ -24,6 +24,7 @@ _BLOCK = re.compile(r"(?=</?(?:p|div|t[dh]|li|d[dt]|h\d|br|pre|summary|(?:fig)?c
 _OPENING = re.compile(rf'<(?!span class="\w+">)([A-Za-z][\w:-]*)(\s{_INSIDE})?>')
 _ATTRIBUTE = re.compile(r"""([\w:-]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+)))?""")
 _RUN = re.compile(r">([^<>]+)<")
+_NO_WIDTH = re.compile("[\xad\u200b-\u200f\u2060-\u2064\ufeff]")
 _EXTERNAL = re.compile(r"[A-Za-z][\w+.-]*:|/")
 _VOID = {"area", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "wbr"}
 _CONCEALING = {("display", "none"), ("visibility", "hidden"), ("visibility", "collapse")}
@@ -131,7 +132,7 @@ class Document:
         main = range(len(self._source)) if self._main is None else self._main
         signs = ((part, _VALUE * (kind == "value")) for kind, _, part in self._marked)
         source = _spliced(self._source, signs, main)
-        between = _plain(_BLOCK.sub(LINE_END, source)).split(_VALUE)
+        between = _NO_WIDTH.sub("", _plain(_BLOCK.sub(LINE_END, source))).split(_VALUE)
         text, marks, done = [between[0]], [], 0
         for kind, expression, part in self._marked:
             mark = Mark(kind, expression, self._text(part), page, place, part.start not in main)
