@@ -4,6 +4,7 @@ import re
 import shutil
 
 import pytest
+from books import TestBook
 from pypdf import PdfReader
 from tampering import edit_page, edit_pdf, edit_stream, edition, mark
 
@@ -96,6 +97,7 @@ def test_another_language_under_this_name(book, format):
 
 
 @pytest.mark.parametrize("file", ["source/scale.md", "locale/zh_CN/LC_MESSAGES/scale.po"])
+@pytest.mark.parametrize("format", [*PAGED, pytest.param("pdf", marks=TEX)])
 def test_a_passage_that_came_after_the_build(book, format, file):
     book.run("audit", "-l", "zh_CN", "-f", format)  # which is remembered
     new = ("```python", "Dry it.\n\n```python") if file.endswith("md") else ("洗净", "擦干")
@@ -133,12 +135,14 @@ def test_a_wrong_file_in_downloads(site, wrong, saying):
         edit_page(site, "epub", "</body>", "\n</body>")
     if wrong == "stray":
         shutil.copy(copy, copy.with_name("old-title-en.epub"))
-    assert saying in site.run("audit", "-l", "zh_CN", ok=False)
+    assert saying in site.run("audit", ok=False)
 
 
+@pytest.mark.slow
 def test_a_site_that_was_built_elsewhere_passes_with_no_cache(site, tmp_path):
     shutil.copytree(site.root, tmp_path / "book", ignore=shutil.ignore_patterns("cache", "epub"))
-    assert type(site)(tmp_path / "book").run("audit").count("ok (") == 4
+    elsewhere = TestBook(tmp_path / "book", {"conf.py": site.read("conf.py")})
+    assert elsewhere.run("audit").count("ok (") == 4
 
 
 @pytest.mark.parametrize("format", ["html"])
