@@ -17,7 +17,7 @@ from proofbook.formats import FORMATS, HTML
 ASSETS = "_static/proofbook"
 CARD = "edition.json"  # in ASSETS: how an edition presents itself on the root page
 EDITIONS_FILE = "editions.js"  # tells pages, which are written earlier, what was built
-_DOWNLOADS = "downloads"
+DOWNLOADS = "downloads"
 _FACES = {  # which an edition has only if it has our theme
     "Book Serif": "_static/fonts/source-serif-4-latin-wght-normal.woff2",
     "Book Sans": "_static/fonts/source-sans-3-latin-wght-normal.woff2",
@@ -30,16 +30,16 @@ def finish_site(book: Book) -> None:
     cards = {each: card for each in book.languages if (card := _card(book, each))}
     if not cards:
         if (site / EDITIONS_FILE).is_file():  # the last language's site has gone
-            for name in (_DOWNLOADS, "index.html", EDITIONS_FILE):
+            for name in (DOWNLOADS, "index.html", EDITIONS_FILE):
                 remove(site / name)
         return
     links: dict[Language, dict[str, str]] = {language: {} for language in book.languages}
     copies = set()
     for language, format in product(book.languages, FORMATS.values()):
         if not format.is_site and (file := format.output(book, language)).is_file():
-            _copy_if_changed(file, copy := site / _DOWNLOADS / file.name, book.scratch)
+            _copy_if_changed(file, copy := site / DOWNLOADS / file.name, book.scratch)
             copies.add(copy)
-            links[language][format.name.upper()] = f"{_DOWNLOADS}/{quote(file.name)}"
+            links[language][format.name.upper()] = f"{DOWNLOADS}/{quote(file.name)}"
     built = {language.folder: links[language] for language in cards}
     script = f"window.proofbookEditions = {json.dumps(built)};\n"
     write_atomically(site / EDITIONS_FILE, script, scratch=book.scratch)
@@ -56,7 +56,7 @@ def finish_site(book: Book) -> None:
 
     page = book.cache.remember("root", repr(context), root_page)
     write_atomically(site / "index.html", page, scratch=book.scratch)
-    keep_only(site / _DOWNLOADS, copies)  # now that nothing links to the others
+    keep_only(site / DOWNLOADS, copies)  # now that nothing links to the others
 
 
 def _card(book: Book, language: Language) -> dict[str, str]:
