@@ -20,8 +20,8 @@ from proofbook.building.extraction import extract
 from proofbook.building.stamps import Edition
 from proofbook.building.workers import Task, run_tasks
 from proofbook.formats.shared.readback import Readback
-from proofbook.translations.lookup import WORDS, Translations
-from proofbook.translations.message import Extraction
+from proofbook.translations.lookup import Translations
+from proofbook.translations.message import WORDS, Extraction
 
 
 def audit_editions(book: Book, editions: Sequence[Edition]) -> dict[Edition, Tally]:

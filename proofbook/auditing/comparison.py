@@ -16,7 +16,8 @@ from proofbook.auditing.expected import Expected, Label
 from proofbook.auditing.files import file_of, wrong_scripts
 from proofbook.auditing.passages import glued_values, is_legible, missing_passages
 from proofbook.auditing.text import Text
-from proofbook.base.faults import Fault
+from proofbook.base.faults import BookError, Fault
+from proofbook.base.files import decode
 from proofbook.base.languages import find_language
 from proofbook.building.stamps import Edition
 from proofbook.formats.shared.readback import WHOLE, Mark, Readback
@@ -135,7 +136,10 @@ class Comparison:
             return script.source
         if script and kind == "helper":
             if path := self._helpers(name).get(expression):
-                return path.read_text("utf-8-sig", "replace")
+                try:
+                    return decode(path.read_bytes(), path)
+                except BookError:
+                    raise QuoteError("it is not UTF-8") from None
             raise QuoteError(f"{name} uses no such file")
         record = self._proofs.record(name)
         if record is None and self._proofs.get(name):

@@ -142,11 +142,11 @@ def digest(*parts: str | bytes) -> str:
 
 def file_digest(path: str | Path) -> str:
     """The digest of a file's bytes, or an empty string when it cannot be read."""
-    try:
-        with open(path, "rb") as stream:
-            return digest(stream.read())
-    except OSError:
-        return ""
+    with contextlib.suppress(OSError):
+        if os.path.isfile(path):  # a link to a device would never end
+            with open(path, "rb") as stream:
+                return hashlib.file_digest(stream, "sha256").hexdigest()[:32]
+    return ""
 
 
 def mirror(folder: Path, files: Mapping[str, str | bytes]) -> None:

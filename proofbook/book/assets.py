@@ -71,4 +71,4 @@ def _tex(conf_dir: Path, setting: Callable[[str], Any]) -> Iterator[str]:
         files += folder.glob("[!.]*.tex[._]*")
     for path in files:
         if (path.suffix in _TEX_SUFFIXES or ".tex" in path.name) and path.is_file():
-            yield path.read_text(encoding="utf-8", errors="replace")
+            yield os.fsdecode(path.read_bytes())  # only its paths are wanted

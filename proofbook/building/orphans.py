@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import os
 from pathlib import Path
 
 from proofbook.base.files import remove, write_atomically
@@ -52,7 +53,7 @@ def _wanted(book: Book) -> set[Path]:
 
 def _known(book: Book) -> list[str]:
     with contextlib.suppress(OSError):
-        return (book.build / _NAMES).read_text(encoding="utf-8", errors="replace").splitlines()
+        return os.fsdecode((book.build / _NAMES).read_bytes()).splitlines()
     return []
 
 
