@@ -61,11 +61,11 @@ def write_book(root: Path, conf: str, pages: int, languages: Sequence[str]) -> N
     toctree = "\n".join(["```{toctree}", ":maxdepth: 1", "", *names, "```"])
     texts = {"index": (f"# Benchmark\n\n{toctree}\n", {"Benchmark": "基准"})}
     texts |= {name: _page(chance, number) for number, name in enumerate(names)}
-    _write(root / "conf.py", conf)
+    write(root / "conf.py", conf)
     for name, (page, messages) in texts.items():
-        _write(root / "source" / f"{name}.md", page)
+        write(root / "source" / f"{name}.md", page)
         for language in languages:
-            _write(root / "locale" / language / "LC_MESSAGES" / f"{name}.po", _catalog(messages))
+            write(root / "locale" / language / "LC_MESSAGES" / f"{name}.po", catalog(messages))
 
 
 def _page(chance: random.Random, number: int) -> tuple[str, dict[str, str]]:
@@ -76,13 +76,13 @@ def _page(chance: random.Random, number: int) -> tuple[str, dict[str, str]]:
             blocks.append(f"## Topic {number}-{index}")
             numbers = {"scale": chance.randrange(99), "modulus": chance.randrange(2, 9)}
             blocks.append(_CODE.format(number=f"{number}_{index}", **numbers))
-        english, chinese = _paragraph(chance)
+        english, chinese = paragraph(chance)
         blocks.append(english)
         messages[english] = chinese
     return "\n\n".join(blocks) + "\n", messages
 
 
-def _paragraph(chance: random.Random) -> tuple[str, str]:
+def paragraph(chance: random.Random) -> tuple[str, str]:
     english, chinese = [], []
     for mark in ("**{}**", "`x.{}()`", "[{}](https://example.org/)"):
         words = chance.choices(list(_WORDS), k=chance.randrange(8, 15))
@@ -96,12 +96,12 @@ def _paragraph(chance: random.Random) -> tuple[str, str]:
     return " ".join(english), "".join(chinese)
 
 
-def _catalog(messages: dict[str, str]) -> str:
+def catalog(messages: dict[str, str]) -> str:
     header = {"": "Content-Type: text/plain; charset=UTF-8\n"}
     pairs = ([json.dumps(t, ensure_ascii=False) for t in p] for p in (header | messages).items())
     return "\n".join(f"msgid {english}\nmsgstr {chinese}\n" for english, chinese in pairs)
 
 
-def _write(path: Path, text: str) -> None:
+def write(path: Path, text: str) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(text, encoding="utf-8")

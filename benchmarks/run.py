@@ -12,10 +12,11 @@ import sys
 import tempfile
 import time
 import urllib.request
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+import growing_books as growing
 from generated_book import PROOFBOOK_CONF, STOCK_CONF, write_book
 from timing import Cost, medians, proofbook, python
 
@@ -25,6 +26,26 @@ ROOT = Path(__file__).resolve().parent.parent
 PAGES = 12
 NINE_MORE = ("zh_CN", "zh_TW", "ja", "ko", "de", "es", "fr", "it", "pt_BR")
 SITE_AND_EPUB = ("build", "-f", "html", "-f", "epub")
+WORK = {
+    "English HTML and EPUB": ("proofbook", *SITE_AND_EPUB, "-l", "en"),
+    "Chinese HTML and EPUB": ("proofbook", *SITE_AND_EPUB, "-l", "zh_CN"),
+    "Chinese LaTeX": ("sphinx", "-c", ".", "-b", "latex", "-Dlanguage=zh_CN", "source", "build"),
+    "`check`": ("proofbook", "check"),
+    "`update`": ("proofbook", "update"),
+}
+GROWTH = [
+    ("glossary terms", growing.glossary, 150, "English HTML and EPUB"),
+    ("glossary terms", growing.glossary, 150, "Chinese HTML and EPUB"),
+    ("glossary terms", growing.glossary, 150, "`check`"),
+    ("reworded messages", growing.reworded, 300, "`update`"),
+    ("lines in a paragraph", growing.long_paragraph, 150, "Chinese HTML and EPUB"),
+    ("lines in a reworded paragraph", growing.reworded_paragraph, 150, "`update`"),
+    ("quotes from one list", growing.quotes, 200, "Chinese HTML and EPUB"),
+    ("spaces in a run", growing.spaces, 4000, "Chinese HTML and EPUB"),
+    ("link definitions", growing.links, 300, "`check`"),
+    ("headings", growing.headings, 200, "Chinese LaTeX"),
+]
+NOISE = 0.1  # seconds by which start-up varies; a smaller cost counts as this much
 _edits = itertools.count(1000)
 
 
@@ -142,6 +163,23 @@ def scaling(folder: Path, repeats: int) -> Iterator[Row]:
     yield Row("Ten languages, against English alone", costs[2], costs[3], 11)
 
 
+def growth(folder: Path, repeats: int) -> Iterator[Row]:
+    """In seconds of CPU, less those of the same book at its smallest."""
+
+    def cost(shape: growing.Shape, size: int, command: Sequence[str], runs: int = 1) -> Cost:
+        books = (growing.write_growing(folder / "book", shape, size) for _ in range(runs))
+        return min((python(book, "-P", "-m", *command) for book in books), key=lambda c: c.cpu)
+
+    for what, shape, size, work in GROWTH:
+        start, small = (cost(shape, n, WORK[work], min(repeats, 2)).cpu for n in (2, size))
+        large = cost(shape, 10 * size, WORK[work])
+        costs = Cost(large.cpu - start, large.megabytes), Cost(max(small - start, NOISE))
+        yield Row(f"{10 * size:,} {what} against {size:,}: {work}, CPU", *costs, 15)
+    whole = cost(growing.reworded, 10_000, WORK["`update`"])
+    label = "`update` of 10,000 reworded messages, CPU with start-up, against 15 s"
+    yield Row(label, Cost(whole.cpu, whole.megabytes), Cost(15), 1)
+
+
 def real_book(folder: Path) -> Path:
     for name in ("source", "locale", "proofs"):
         shutil.copytree(ROOT / name, folder / name)
@@ -182,6 +220,7 @@ def proofs(folder: Path, repeats: int) -> Iterator[Row]:
 GROUPS: dict[str, Callable[[Path, int], Iterator[Row]]] = {
     "stock": against_stock,
     "scaling": scaling,
+    "growth": growth,
     "commands": commands,
     "book": make_book,
     "proofs": proofs,

@@ -17,9 +17,11 @@ from pathlib import Path
 class Cost:
     seconds: float
     megabytes: float = 0
+    cpu: float = 0  # seconds, of all its processes
 
     def __add__(self, other: Cost) -> Cost:
-        return Cost(self.seconds + other.seconds, max(self.megabytes, other.megabytes))
+        megabytes = max(self.megabytes, other.megabytes)
+        return Cost(self.seconds + other.seconds, megabytes, self.cpu + other.cpu)
 
 
 def python(folder: Path, *arguments: str | Path) -> Cost:
@@ -32,7 +34,8 @@ def python(folder: Path, *arguments: str | Path) -> Cost:
         if process.returncode:
             log.seek(0)
             sys.exit(f"{arguments} failed:\n{log.read().decode(errors='replace')[-3000:]}")
-    return Cost(seconds, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
+    megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    return Cost(seconds, megabytes, usage.ru_utime + usage.ru_stime)
 
 
 def proofbook(folder: Path, *arguments: str) -> Cost:

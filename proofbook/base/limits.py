@@ -2,7 +2,11 @@
 
 CATALOG_BYTES = 20_000_000
 MESSAGE_CHARACTERS = 50_000  # of a translation, unless its source is longer
-LIST_DEPTH = 49
-INCLUDE_DEPTH = 30
+LIST_DEPTH = 49  # in Markdown
+NESTING = 120  # of any markup in any other
+INCLUDE_DEPTH = 30  # of includes, and of substitutions
+EXPANSIONS = 1_000  # the includes that one include leads to, and likewise for a substitution
+SUBSTITUTION_CHARACTERS = 200_000
 FORMAT_WIDTH = 100  # and precision, in a value's format spec
 DRAWING_INCHES = 30  # on each side
+DRAWING_PIXELS = 50_000_000  # at its dpi

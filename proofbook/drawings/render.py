@@ -8,18 +8,22 @@ import re
 import sys
 import traceback
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 import matplotlib
+from matplotlib.backends.backend_agg import RendererAgg
+from matplotlib.backends.backend_mixed import MixedModeRenderer
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 
 from proofbook.base.cache import Cache
 from proofbook.base.faults import BookError, Fault
 from proofbook.base.languages import Language
+from proofbook.base.limits import DRAWING_INCHES, DRAWING_PIXELS
 from proofbook.base.writing_systems import cjk_fonts
 from proofbook.drawings import Records, fonts
 from proofbook.drawings.find import Drawing
@@ -55,7 +59,7 @@ def render(
         return labels.get(label, label)
 
     try:
-        with _own_settings(), _imports_from(drawing.path.parent):
+        with _own_settings(), _limited_size(), _imports_from(drawing.path.parent):
             namespace: dict[str, Any] = {"__name__": drawing.path.stem}
             namespace["__file__"] = str(drawing.path)
             exec(compile(drawing.path.read_bytes(), str(drawing.path), "exec"), namespace)
@@ -69,6 +73,7 @@ def render(
 
 def _save(figure: Figure, language: Language, suffix: str, cache: Cache) -> bytes:
     stream, options = io.BytesIO(), {"dpi": _PNG_DPI} if suffix == ".png" else {"transparent": True}
+    _check_size(*figure.get_size_inches(), figure.dpi)
     with ExitStack() as stack:
         _add_fonts(figure, language, suffix, cache, stack)
         figure.savefig(stream, format=suffix[1:], metadata=_METADATA[suffix], **options)
@@ -123,6 +128,38 @@ def _own_settings() -> Iterator[None]:
         matplotlib.rcdefaults()
         matplotlib.rcParams.update(_SETTINGS)
         matplotlib.use("agg")
+        yield
+
+
+def _check_size(width: float, height: float, dpi: float) -> None:
+    if max(width, height) > DRAWING_INCHES:
+        size = f"{width:.4g} by {height:.4g} inches"
+        raise QuoteError(f"it is too large at {size}: the limit is {DRAWING_INCHES} on a side")
+    if width * height * dpi**2 > DRAWING_PIXELS:
+        raise QuoteError(f"it is too large at {dpi:g} dpi: the limit is {DRAWING_PIXELS:,} pixels")
+
+
+@contextmanager
+def _limited_size() -> Iterator[None]:
+    """Checks each canvas before it is made.
+
+    A drawing may draw itself to lay itself out, and saving may change its dpi and its bounds.
+    """
+
+    def limited(create: Callable[..., None], size: Callable[..., Any]) -> Callable[..., None]:
+        def create_limited(canvas: object, *arguments: Any, **options: Any) -> None:
+            _check_size(*size(*arguments, **options))
+            create(canvas, *arguments, **options)
+
+        return create_limited
+
+    raster, vector = RendererAgg.__init__, MixedModeRenderer.__init__
+    in_pixels = limited(raster, lambda width, height, dpi: (width / dpi, height / dpi, dpi))
+    in_inches = limited(vector, lambda figure, width, height, dpi, *_, **__: (width, height, dpi))
+    with (
+        patch.object(RendererAgg, "__init__", in_pixels),
+        patch.object(MixedModeRenderer, "__init__", in_inches),
+    ):
         yield
 
 

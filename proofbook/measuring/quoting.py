@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
 from typing import Any
 
 from proofbook.base.faults import near_miss
+from proofbook.base.limits import FORMAT_WIDTH
 from proofbook.measuring.folder import ProofFolder
 
 #: The role as it stands in text that no parser reads, such as alt text.
 MEASURED_ROLE = re.compile(r"(?:\{measured\}|:measured:)`([^`]+)`")
+_INDEX = re.compile("0|[1-9][0-9]{0,17}")
+_NAMED = 100  # of a list's items, to choose from in a message
 
 
 class QuoteError(ValueError):
@@ -24,7 +28,7 @@ def unknown_proof(proofs: ProofFolder, name: str) -> str:
     return f"there is no proof named {name!r}{near_miss(name, proofs.names())}"
 
 
-def measured_values(proofs: ProofFolder, name: str) -> dict[str, Any]:
+def measured_values(proofs: ProofFolder, name: str) -> Mapping[str, Any]:
     """What a proof left in `measured`."""
     proof = proofs.get(name)
     if proof is None:
@@ -33,7 +37,7 @@ def measured_values(proofs: ProofFolder, name: str) -> dict[str, Any]:
     if record is None:
         needs = f" (it needs {', '.join(proof.needs)})" if proof.needs else ""
         raise QuoteError(f"{name} was not measured for this edition{needs}, so it cannot be quoted")
-    return dict(record.values)
+    return record.values
 
 
 def quote(proofs: ProofFolder, expression: str) -> str:
@@ -43,6 +47,9 @@ def quote(proofs: ProofFolder, expression: str) -> str:
     if isinstance(value, dict | list):
         inside = ", ".join(list(_members(value))[:6]) or "it has none"
         raise QuoteError(f"{path} is not a single value; add a dot and one of its keys: {inside}")
+    # float, since int refuses a very long number. Both read any script's digits, as format does.
+    if any(float(number) > FORMAT_WIDTH for number in re.findall(r"\d+", spec)):
+        raise QuoteError(f"the format of {path} is too wide: the limit is {FORMAT_WIDTH} digits")
     try:
         return format(value, spec)
     except (ValueError, TypeError, OverflowError, MemoryError) as error:
@@ -51,13 +58,15 @@ def quote(proofs: ProofFolder, expression: str) -> str:
 
 def _members(value: Any) -> dict[str, Any]:
     if isinstance(value, list):
-        return {str(index): item for index, item in enumerate(value)}
+        return {str(index): item for index, item in enumerate(value[:_NAMED])}
     return value if isinstance(value, dict) else {}
 
 
 def _follow(value: Any, keys: list[str], path: str) -> Any:
     if not keys:
         return value
+    if isinstance(value, list) and _INDEX.fullmatch(keys[0]) and int(keys[0]) < len(value):
+        return _follow(value[int(keys[0])], keys[1:], f"{path}.{keys[0]}")
     members = _members(value)
     # A key may hold dots itself, as in "aten.add"; the longest one wins.
     for count in range(len(keys), 0, -1):

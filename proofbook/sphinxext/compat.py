@@ -11,11 +11,13 @@ from gettext import NullTranslations
 from typing import Any
 
 from docutils import nodes
-from docutils.parsers.rst import roles
+from docutils.parsers.rst import roles, states
+from docutils.parsers.rst.directives.misc import Include
 from jinja2 import BytecodeCache
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 from myst_parser.mdit_to_docutils.base import DocutilsRenderer
+from myst_parser.mocking import MockIncludeDirective
 from sphinx import locale, package_dir
 from sphinx.application import Sphinx
 from sphinx.builders import Builder, epub3
@@ -216,3 +218,34 @@ def allow_empty_epub_settings(app: Sphinx) -> None:
     for listener in list(app.events.listeners["builder-inited"]):
         if listener.handler is epub3.validate_config_values:
             app.disconnect(listener.id)
+
+
+def wrap_method(owner: type, name: str, wrapper: Callable[..., Any]) -> None:
+    """`wrapper` is called in the method's place, with the method and then its arguments."""
+    method = getattr(owner, name)
+    if getattr(method, "proofbook_wrapper", None) is wrapper:
+        return
+
+    @functools.wraps(method)
+    def wrapped(*arguments: Any, **options: Any) -> Any:
+        return wrapper(method, *arguments, **options)
+
+    vars(wrapped)["proofbook_wrapper"] = wrapper
+    setattr(owner, name, wrapped)
+
+
+def around_nested_parsing(
+    *,
+    children: Callable[..., Any],
+    text: Callable[..., Any],
+    block: Callable[..., Any],
+    substitution: Callable[..., Any],
+    include: Callable[..., Any],
+) -> None:
+    """Wraps each method by which MyST or docutils goes a level deeper. Neither has a hook."""
+    wrap_method(DocutilsRenderer, "render_children", children)
+    wrap_method(DocutilsRenderer, "nested_render_text", text)
+    wrap_method(states.RSTState, "nested_parse", block)
+    wrap_method(DocutilsRenderer, "render_substitution", substitution)
+    wrap_method(MockIncludeDirective, "run", include)
+    wrap_method(Include, "run", include)

@@ -12,7 +12,7 @@ from proofbook.base.faults import Fault
 from proofbook.base.languages import find_language
 from proofbook.book import Book
 from proofbook.book.settings import SETTINGS
-from proofbook.sphinxext import checks, freshness, numbering
+from proofbook.sphinxext import checks, freshness, nesting, numbering
 from proofbook.sphinxext.compat import (
     default,
     on_new_markdown_parser,
@@ -47,6 +47,7 @@ def register(app: Sphinx) -> None:
     app.connect("config-inited", _open_edition, priority=100)
     _register_translating(app)
     _register_markup(app)
+    nesting.limit_nesting(app)
 
     app.connect("builder-inited", checks.run_proofs, priority=100)
     app.connect("env-get-outdated", freshness.pages_to_read)

@@ -12,6 +12,13 @@ GLOSSARY_TERM = "Glossary term."
 INTERFACE = "Interface: "
 
 
+class Links(tuple[tuple[str, str], ...]):
+    """All of a page's, which are hashed with each of its messages, and so by their number alone."""
+
+    def __hash__(self) -> int:
+        return len(self)
+
+
 class Dialect(NamedTuple):
     """The settings of a page's parser where it met a message, so that `check` can read it alike."""
 

@@ -7,6 +7,7 @@ Headings and terms wait for the transform, so that their ids come from the sourc
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, cast
@@ -14,25 +15,28 @@ from typing import Any, cast
 from docutils import nodes
 from markdown_it import MarkdownIt, rules_core
 from markdown_it.rules_core import StateCore
+from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 from mdit_py_plugins.wordcount import basic_count
 from sphinx.environment import BuildEnvironment
 
 from proofbook.base.faults import Fault
+from proofbook.base.limits import LIST_DEPTH, NESTING
 from proofbook.sphinxext.compat import after_rendering, message_id, number_equation_labels
+from proofbook.sphinxext.nesting import TOO_DEEP, first_line
 from proofbook.sphinxext.pages import current_page
 from proofbook.sphinxext.state import EDITIONS, edition_of
 from proofbook.sphinxext.translate.page import find, substitution_value, value_roles
 from proofbook.sphinxext.translate.rst import mark_rst
 from proofbook.translations.inline.cjk import cjk_rules, reading_cjk
 from proofbook.translations.inline.markdown import dialect_of, keep_values_in_alt_text
-from proofbook.translations.message import Dialect, Message
+from proofbook.translations.message import Dialect, Links, Message
 from proofbook.translations.rules import Verdict
 
 _SWAPPED_AFTER = {"paragraph_open", "th_open", "td_open"}
-_PARSERS, _DIALECT = "proofbook_parsers", "proofbook_dialect"
+_PARSERS, _DIALECT, _DEFINITIONS = "proofbook_parsers", "proofbook_dialect", "proofbook_definitions"
 #: A list and its item are two levels. markdown-it's own limit is 20, and drops the rest in silence.
-_DEEPEST = 100
+_DEEPEST = 2 * LIST_DEPTH + 2
 
 
 class Source(str):
@@ -69,10 +73,21 @@ def _parse_blocks(state: StateCore) -> None:
     options.maxNesting = usual
     cut = next((t for t in state.tokens if t.nesting > 0 and t.level >= _DEEPEST - 1), None)
     if cut and (env := _env_of(state.md)):
-        document = options["document"]
-        line = (document.current_line or 0) + (cut.map[0] + 1 if cut.map else 0)
-        problem = f"this is nested too deeply: the limit is {_DEEPEST // 2 - 1} levels of a list"
-        current_page(env).faults.append(Fault(Path(document["source"]), line, problem))
+        problem = f"this is nested too deeply: the limit is {LIST_DEPTH} levels of a list"
+        _refuse(env, state.md, cut, problem)
+
+
+def _refuse(env: BuildEnvironment, parser: MarkdownIt, token: Token, problem: str) -> None:
+    line = first_line(env) + (token.map[0] if token.map else 0)
+    current_page(env).faults.append(
+        Fault(Path(parser.options["document"]["source"]), line, problem)
+    )
+
+
+def _depth(tokens: Sequence[Token]) -> int:
+    """markdown-it's limit does not hold for emphasis."""
+    levels = (t.level + (_depth(t.children) if t.children else 0) for t in tokens)
+    return max(levels, default=0)
 
 
 def _parse_inline(state: StateCore) -> None:
@@ -97,6 +112,9 @@ def _parse_inline(state: StateCore) -> None:
                     _count_source_words(state, found.verdict)
             with reading_cjk(parser, translated):
                 token.children = parser.inline.parse(text, parser, state.env, [])
+            if _depth(token.children) > NESTING:
+                _refuse(env, parser, token, TOO_DEEP)
+                token.children = []
             for image in (child for child in token.children if child.type == "image"):
                 keep_values_in_alt_text(image)
         opening = token.type
@@ -116,11 +134,15 @@ def current_dialect(parser: MarkdownIt, state: Any = None) -> Dialect:
     """With the link definitions that the parser has met so far."""
     renderer: Any = parser.renderer
     definitions = (renderer.md_env if state is None else state).get("references", {})
-    links = tuple((label, each["href"]) for label, each in definitions.items())
     roles = tuple(value_roles().items())
     known: Dialect = parser.options.get(_DIALECT) or dialect_of(parser)
-    if (known.links, known.roles) != (links, roles):
-        known = known._replace(links=links, roles=roles)
+    # A page's definitions are only ever added to.
+    if parser.options.get(_DEFINITIONS) is not definitions or len(known.links) != len(definitions):
+        parser.options[_DEFINITIONS] = definitions
+        links = Links((label, each["href"]) for label, each in definitions.items())
+        known = known if known.links == links else known._replace(links=links)
+    if known.roles != roles:
+        known = known._replace(roles=roles)
     parser.options[_DIALECT] = known  # one object for many messages is pickled once
     return known
 

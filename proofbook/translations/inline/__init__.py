@@ -12,7 +12,7 @@ from proofbook.translations.inline.spans import Span, bare_spans
 from proofbook.translations.message import Message
 from proofbook.translations.po import NOQA
 
-_BLANK_LINES = re.compile(r"(?:\\|[ \t]*)\n\s*\n\s*")
+_BLANK_LINES = re.compile(r"(?:\\|(?<![ \t])[ \t]*)\n\s*\n\s*")
 _INDENT = re.compile(r"\n[^\S\n]+")
 _BREAK = re.compile(r"(?<=\S)\s*\n\s*(?=\S)")
 _SOFT_BREAK = re.compile(r"(?<=[^\s\\])\n(?=\S)")

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from unicodedata import category
 
 from markdown_it import MarkdownIt, rules_inline
 from markdown_it.rules_inline import StateInline
-from markdown_it.token import Token
 from mdit_py_plugins.footnote.index import footnote_ref
 
 from proofbook.base.writing_systems import is_cjk, joins_without_space
@@ -74,15 +73,14 @@ def _link(state: StateInline, silent: bool) -> bool:
 def _join(state: StateInline) -> None:
     """A line break between Chinese or Japanese characters stands for nothing."""
 
-    def shown(around: Iterable[Token]) -> str:
-        return next((token.content for token in around if token.content), "")
+    def shown(places: range) -> str:
+        return next(filter(None, (tokens[place].content for place in places)), "")
+
+    def vanishes(index: int) -> bool:
+        before, after = shown(range(index, -1, -1)), shown(range(index, len(tokens)))
+        return joins_without_space(before[-1:], after[:1])
 
     rules_inline.fragments_join(state)
     if "\n" in state.src and not state.src.isascii() and state.md.options.get(_ON):
         tokens = state.tokens
-        tokens[:] = [
-            token
-            for index, token in enumerate(tokens)
-            if token.type != "softbreak"
-            or not joins_without_space(shown(tokens[index::-1])[-1:], shown(tokens[index:])[:1])
-        ]
+        tokens[:] = [t for n, t in enumerate(tokens) if t.type != "softbreak" or not vanishes(n)]

@@ -11,8 +11,8 @@ from unicodedata import normalize
 from proofbook.base.faults import Fault
 
 _MARK = re.compile(r"\s*deliberate\s*(?:[:：]|$)", re.IGNORECASE)
-#: Sphinx's own way to say that a translation differs on purpose.
-NOQA = re.compile(r"\s*#\s*noqa\s*$")
+#: Sphinx's own way to say that a translation differs on purpose. A run of spaces is tried once.
+NOQA = re.compile(r"(?<!\s)\s*#\s*noqa\s*$")
 
 
 @dataclass(slots=True)

@@ -4,12 +4,16 @@ from __future__ import annotations
 
 import heapq
 import re
+from collections import Counter
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 
 _ALIKE_ENOUGH = 0.55
 _SHORT = 40  # below this many characters, whole words are too coarse a measure
 _FINALISTS = 3
+_CANDIDATES = 30
+_VOTES = 600  # the most that one text's phrases may cast
+_LONG = 200  # words, above which difflib is too slow
 
 
 def closest(wanted: Sequence[str], known: Sequence[str]) -> list[int | None]:
@@ -17,15 +21,33 @@ def closest(wanted: Sequence[str], known: Sequence[str]) -> list[int | None]:
     if not wanted:
         return []
     prints = [_fingerprint(text) for text in known]
-    return [_closest(text, known, prints) for text in wanted]
+    holders: dict[str, list[int]] = {}
+    for index, text in enumerate(known):
+        for phrase in _phrases(text):
+            holders.setdefault(phrase, []).append(index)
+    return [_closest(text, known, prints, _votes(text, holders)) for text in wanted]
 
 
-def _closest(text: str, known: Sequence[str], prints: list[set[str]]) -> int | None:
-    # Overlap of sets is cheap and picks the few that are worth aligning.
+def _votes(text: str, holders: dict[str, list[int]]) -> Counter[int]:
+    """How many of this text's rarest phrases each known text has."""
+    votes, left = Counter[int](), _VOTES
+    for voters in sorted(filter(None, map(holders.get, _phrases(text))), key=len):
+        votes.update(voters[:left])
+        if (left := left - len(voters)) <= 0:
+            break
+    return votes
+
+
+def _closest(
+    text: str, known: Sequence[str], prints: list[set[str]], votes: Counter[int]
+) -> int | None:
     ours = _fingerprint(text)
-    overlaps = [len(ours & theirs) / (len(ours) + len(theirs)) for theirs in prints]
-    finalists = heapq.nlargest(_FINALISTS, range(len(known)), key=overlaps.__getitem__)
-    scores = {index: _likeness(text, known[index]) for index in finalists if overlaps[index]}
+    shares = {n: count / (len(ours) + len(prints[n])) for n, count in votes.items()}
+    candidates = sorted(shares, key=shares.__getitem__, reverse=True)[:_CANDIDATES]
+    # Overlap of sets is cheap and picks the few that are worth aligning.
+    overlaps = {n: len(ours & prints[n]) / (len(ours) + len(prints[n])) for n in sorted(candidates)}
+    finalists = [*heapq.nlargest(_FINALISTS, overlaps, key=overlaps.__getitem__), *candidates[:1]]
+    scores = {index: _likeness(text, known[index]) for index in dict.fromkeys(finalists)}
     best = max(scores, key=scores.__getitem__, default=None)
     return best if best is not None and scores[best] >= _ALIKE_ENOUGH else None
 
@@ -39,8 +61,30 @@ def _fingerprint(text: str) -> set[str]:
     return {*words, *(word[:4] for word in words)}
 
 
+def _phrases(text: str) -> dict[str, None]:
+    """Runs of words too, which are rare even where no word is. In an order that never varies."""
+    words = _words(text)
+    runs = map(" ".join, zip(words, words[1:], words[2:], strict=False))
+    return dict.fromkeys([*words, *(word[:4] for word in words), *runs])
+
+
+def _in_common(ours: list[str], theirs: list[str]) -> int:
+    """The length of the longest common subsequence, with a row of its table in one integer."""
+    places: dict[str, int] = {}
+    for place, word in enumerate(ours):
+        places[word] = places.get(word, 0) | 1 << place
+    row = whole = (1 << len(ours)) - 1
+    for word in theirs:
+        matched = row & places.get(word, 0)
+        row = (row + matched | row - matched) & whole
+    return len(ours) - row.bit_count()
+
+
 def _likeness(new: str, old: str) -> float:
-    by_words = SequenceMatcher(None, _words(new), _words(old), autojunk=False).ratio()
+    ours, theirs = _words(new), _words(old)
+    if max(len(ours), len(theirs)) > _LONG:
+        return 2 * _in_common(ours, theirs) / (len(ours) + len(theirs))
+    by_words = SequenceMatcher(None, ours, theirs, autojunk=False).ratio()
     if max(len(new), len(old)) >= _SHORT:
         return by_words
     return max(by_words, SequenceMatcher(None, new.casefold(), old.casefold()).ratio() - 0.1)

@@ -49,19 +49,26 @@ def same_entries(these: Sequence[Entry], those: Sequence[Entry]) -> bool:
 
 def _without_duplicates(entries: Sequence[Entry]) -> dict[str, Entry]:
     """gettext refuses a msgid that comes twice, so what the second one adds becomes comments."""
-    unique: dict[str, Entry] = {}
+    alike: dict[str, list[Entry]] = {}
     for entry in sorted(entries, key=lambda entry: entry.obsolete):
-        first = unique.setdefault(key(entry), entry)
-        if first is entry:
-            continue
-        comments = [comment for comment in entry.comments if comment not in first.comments]
+        alike.setdefault(key(entry), []).append(entry)
+    return {name: _folded(*each) for name, each in alike.items()}
+
+
+def _folded(first: Entry, *others: Entry) -> Entry:
+    if not others:
+        return first
+    comments, flags = list(first.comments), list(first.flags)
+    known_comments, known_flags = set(comments), {"fuzzy", *flags}
+    for entry in others:
+        added = [comment for comment in entry.comments if comment not in known_comments]
         if entry.msgstr not in {"", first.msgstr}:
-            comments += f"Earlier translation: {entry.msgstr}".splitlines()
-        flags = tuple(flag for flag in entry.flags if flag not in {"fuzzy", *first.flags})
-        unique[key(entry)] = replace(
-            first, comments=(*first.comments, *comments), flags=first.flags + flags, source=""
-        )
-    return unique
+            added += f"Earlier translation: {entry.msgstr}".splitlines()
+        comments += added
+        flags += [flag for flag in entry.flags if flag not in known_flags]
+        known_comments.update(added)
+        known_flags.update(entry.flags)
+    return replace(first, comments=tuple(comments), flags=tuple(flags), source="")
 
 
 def _outdated(donor: Entry, blank: Entry) -> Entry:

@@ -73,10 +73,12 @@ def typed_numbers(words: str, kind: str, english_words: str = "") -> Iterator[st
     """For a translation, a number that its English also types, and with no unit, is let be."""
     if kind == "plain":  # no role can stand in a claim, a label or a title
         return
-    for found in _QUANTITY.finditer(words):
+    quantities = list(_QUANTITY.finditer(words))
+    bare = set(_NUMBER.findall(_QUANTITY.sub("", english_words))) if quantities else ()
+    for found in quantities:
         if english_words and found["number"] == "1":  # how many languages say "per" and "a"
             continue
-        if found["number"] not in _NUMBER.findall(_QUANTITY.sub("", english_words)):
+        if found["number"] not in bare:
             yield (
                 f"{found[0]!r} is typed in; quote a measurement with {{measured}}, "
                 f"or mark a fixed quantity as {{constant}}`{found[0]}`"

@@ -6,6 +6,7 @@ import re
 import tomllib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from unicodedata import normalize
 
@@ -14,6 +15,8 @@ from proofbook.base.files import decode
 from proofbook.base.writing_systems import is_cjk
 
 _KEYS = ("also", "write", "never")
+_START = 6  # characters of a rendering, in the index
+_FEW = 100  # terms, for which a plain search is quicker
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,28 @@ class Term:
     english: tuple[str, ...]
     write: tuple[str, ...]
     never: tuple[str, ...]
+
+
+class TermList(list[Term]):
+    """With an index, so that a translation is not searched for every term."""
+
+    @cached_property
+    def _by_start(self) -> dict[str, list[int]]:
+        index: dict[str, list[int]] = {}
+        for number, term in enumerate(self):
+            for wrong in term.never:
+                index.setdefault(wrong.casefold()[:_START], []).append(number)
+        return index
+
+    @cached_property
+    def _lengths(self) -> set[int]:
+        return set(map(len, self._by_start))
+
+    def suspects(self, text: str) -> list[Term]:
+        """Those with a forbidden rendering whose start is in this case-folded text."""
+        parts = {text[at : at + length] for length in self._lengths for at in range(len(text))}
+        numbers = {n for part in parts for n in self._by_start.get(part, ())}
+        return [self[number] for number in sorted(numbers)]
 
 
 def read_terms(path: Path) -> tuple[list[Term], list[Fault]]:
@@ -35,7 +60,7 @@ def read_terms(path: Path) -> tuple[list[Term], list[Fault]]:
         line = int(place[1]) if place else len(text.splitlines())
         reason = str(error).partition(" (at ")[0]
         return [], [Fault(path, line, f"not valid TOML: {reason}", warning=True)]
-    terms, faults = [], []
+    terms, faults = TermList(), []
     for name, value in table.items():
         try:
             also, write, never = _lists(value)
@@ -63,6 +88,8 @@ def _lists(value: object) -> Iterator[tuple[str, ...]]:
 def forbidden_renderings(terms: Sequence[Term], english: str, translation: str) -> Iterator[str]:
     """A rendering is wrong only for its term: 图表 is no "graph", but it is a fine "chart"."""
     english, translation = english.casefold(), translation.casefold()
+    if isinstance(terms, TermList) and len(terms) > _FEW:
+        terms = terms.suspects(translation)
     for term in terms:
         for wrong in term.never:
             if wrong.casefold() not in translation:
