@@ -12,8 +12,8 @@ CAPPED = """
 import resource, sys
 if sys.platform == "linux":
     held = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
-    if resource.getrlimit(resource.RLIMIT_CPU)[0] != 60:
-        resource.setrlimit(resource.RLIMIT_AS, (held + 2**30, resource.getrlimit(resource.RLIMIT_AS)[1]))
+    hard = resource.getrlimit(resource.RLIMIT_AS)[1]
+    resource.setrlimit(resource.RLIMIT_AS, (held + 2**30, hard))
 resource.setrlimit(resource.RLIMIT_CPU, (60, 60))
 myst_enable_extensions = ["colon_fence", "substitution"]
 """
@@ -73,7 +73,7 @@ def test_a_drawing_may_not_be_too_large(tmp_path):
         "resized": "f = Figure(); f.set_size_inches(2, 5000)",
         "dense": "f = Figure(dpi=20000); f.subplots().imshow([[1, 2]])",
         "saved": "f = Figure(); f.subplots().imshow([[1]]); rc('savefig', dpi=20000)",
-        "tight": "f = Figure(); f.text(90, 90, '1'); f.text(0, 0, '1'); rc('savefig', bbox='tight')",
+        "tight": "f = Figure(); f.text(9, 9, '1'); f.text(0, 0, '1'); rc('savefig', bbox='tight')",
         "drawn": "f = Figure((900, 900)); FigureCanvasAgg(f).draw(); f.set_size_inches(1, 1)",
         "fine": "f = Figure((30, 30))",
     }

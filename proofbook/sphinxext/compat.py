@@ -6,6 +6,8 @@ import contextlib
 import functools
 import inspect
 import logging
+import re
+import sys
 from collections.abc import Callable, Iterator
 from gettext import NullTranslations
 from typing import Any
@@ -27,9 +29,12 @@ from sphinx.highlighting import PygmentsBridge
 from sphinx.highlighting import logger as highlighting_logger
 from sphinx.jinja2glue import BuiltinTemplateLoader
 from sphinx.transforms.i18n import Locale
+from sphinx.util.docutils import ReferenceRole
 from sphinx.util.nodes import _clean_extracted_message
 
 from proofbook.base.cache import Cache
+
+_MANY_CHILDREN = 64
 
 
 def message_id(source: str) -> str:
@@ -249,3 +254,32 @@ def around_nested_parsing(
     wrap_method(DocutilsRenderer, "render_substitution", substitution)
     wrap_method(MockIncludeDirective, "run", include)
     wrap_method(Include, "run", include)
+
+
+def speed_up_long_input() -> None:
+    """Mends the places where docutils and Sphinx take the square of a text's length."""
+    nodes.Element.index = child_index  # type: ignore[method-assign]
+    nodes.Element.remove = _remove_child  # type: ignore[method-assign]
+    # The same matches, without trying a run of spaces from each of its places.
+    titled = ReferenceRole.explicit_title_re
+    pattern = titled.pattern.replace(r"^(.+?)\s*", r"^(\s|.+?(?<!\s))\s*")
+    ReferenceRole.explicit_title_re = re.compile(pattern, titled.flags)
+
+
+def child_index(
+    self: nodes.Element, node: nodes.Node, start: int = 0, stop: int = sys.maxsize
+) -> int:
+    """Transforms and writers go through children in order, so look first after the last found."""
+    children = self.children
+    if len(children) < _MANY_CHILDREN or start or stop != sys.maxsize:
+        return children.index(node, start, stop)
+    last = vars(self).get("_last_index", 0)
+    # By identity, as two texts may be equal.
+    near = range(max(last - 2, 0), min(last + _MANY_CHILDREN, len(children)))
+    found = next((place for place in near if children[place] is node), None)
+    vars(self)["_last_index"] = found = children.index(node) if found is None else found
+    return found
+
+
+def _remove_child(self: nodes.Element, item: nodes.Node) -> None:
+    del self.children[self.index(item)]

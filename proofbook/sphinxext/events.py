@@ -18,6 +18,7 @@ from proofbook.sphinxext.compat import (
     on_new_markdown_parser,
     remove_stock_translation,
     set_by_author,
+    speed_up_long_input,
 )
 from proofbook.sphinxext.directives import (
     answer,
@@ -48,6 +49,7 @@ def register(app: Sphinx) -> None:
     _register_translating(app)
     _register_markup(app)
     nesting.limit_nesting(app)
+    speed_up_long_input()
 
     app.connect("builder-inited", checks.run_proofs, priority=100)
     app.connect("env-get-outdated", freshness.pages_to_read)
@@ -59,6 +61,7 @@ def register(app: Sphinx) -> None:
     app.connect("include-read", checks.compose_included_accents, priority=100)
     app.connect("doctree-read", freshness.note_dependencies, priority=900)
     app.connect("env-updated", page.settle_pages, priority=100)  # before others use the pages
+    app.connect("env-updated", measured.find_shown_proofs, priority=110)
     app.connect("env-get-updated", numbering.restore_numbers, priority=400)
     app.connect("env-get-updated", numbering.shift_numbers, priority=600)
     app.connect("env-get-updated", freshness.pages_to_write, priority=900)

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from functools import cached_property
+from itertools import takewhile
+
 from docutils import nodes
 from sphinx import addnodes
 from sphinx.util.math import wrap_displaymath
@@ -28,13 +31,13 @@ class OutlineTranslator(LaTeXTranslator):
             super().visit_title(node)
 
     def visit_section(self, node: nodes.Element) -> None:
-        if self._is_in_preface(node):
+        if node in self._preface:
             self.sectionlevel += 1
         super().visit_section(node)
 
     def depart_section(self, node: nodes.Element) -> None:
         super().depart_section(node)
-        if self._is_in_preface(node):
+        if node in self._preface:
             self.sectionlevel -= 1
 
     def visit_caption(self, node: nodes.Element) -> None:
@@ -103,14 +106,19 @@ class OutlineTranslator(LaTeXTranslator):
         self.body.append(self.hypertarget_to(title.parent, anchor=True))
         raise nodes.SkipNode
 
-    def _is_in_preface(self, section: nodes.Element) -> bool:
-        """Whether this is a section of the front page that comes before every chapter."""
-        page = section.parent
-        if not isinstance(page, nodes.section) or page.parent is not self.document:
-            return False
-        so_far = page.children[: page.index(section) + 1]
-        has_chapter = any(any(each.findall(addnodes.start_of_file)) for each in so_far)
-        return not has_chapter and _has_own_text(page)
+    @cached_property
+    def _preface(self) -> set[nodes.Node]:
+        """The parts of the front page that come before every chapter."""
+        pages = (each for each in self.document.children if isinstance(each, nodes.section))
+        return {
+            part
+            for page in filter(_has_own_text, pages)
+            for part in takewhile(_is_no_chapter, page.children)
+        }
+
+
+def _is_no_chapter(part: nodes.Node) -> bool:
+    return not any(part.findall(addnodes.start_of_file))
 
 
 def _has_own_text(page: nodes.Element) -> bool:

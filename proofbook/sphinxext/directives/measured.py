@@ -6,6 +6,8 @@ from typing import Any
 
 from docutils import nodes
 from sphinx import addnodes
+from sphinx.application import Sphinx
+from sphinx.environment import BuildEnvironment
 from sphinx.errors import NoUri
 from sphinx.transforms import SphinxTransform
 from sphinx.transforms.post_transforms import SphinxPostTransform
@@ -90,6 +92,14 @@ class FillValues(SphinxTransform):
             return expression
 
 
+def find_shown_proofs(app: Sphinx, env: BuildEnvironment) -> None:
+    pages, shown_on = pages_of(env), edition_of(app.config).shown_on
+    shown_on.clear()
+    for docname in in_book_order(env) if any(page.proofs for page in pages.values()) else ():
+        for use in pages[docname].proofs if docname in pages else ():
+            shown_on.setdefault(use.name, []).append(docname)
+
+
 class LinkValues(SphinxPostTransform):
     """Leads from a value to its proof: on the same page, or else where the book first shows it."""
 
@@ -99,11 +109,7 @@ class LinkValues(SphinxPostTransform):
         values = list(self.document.findall(measured))
         if not values:
             return
-        pages, shown_on = pages_of(self.env), dict[str, list[str]]()
-        for docname in in_book_order(self.env):
-            for use in pages[docname].proofs if docname in pages else ():
-                shown_on.setdefault(use.name, []).append(docname)
-        builder = builder_of(self.env)
+        shown_on, builder = edition_of(self.config).shown_on, builder_of(self.env)
         for node in values:
             name, here = proof_name(node["expression"]), node["page"]
             if name not in shown_on or any(traverse_parent(node, nodes.reference)):

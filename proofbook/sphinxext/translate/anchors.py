@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -23,12 +24,18 @@ def replacing_children(document: nodes.document, node: nodes.Element) -> Iterato
     _restore_context(links, node)
     translated = _with_ids(node)
     kept = {each["ids"][0] for each in english} & {each["ids"][0] for each in translated}
-    spare = [each for each in english if each["ids"][0] not in kept]
+    spare: dict[object, deque[nodes.Element]] = {}
+    for old in (each for each in english if each["ids"][0] not in kept):
+        spare.setdefault(_role(old), deque()).append(old)
+    moved = {}
     for new in translated:
-        old = next((each for each in spare if _role(each) == _role(new)), None)
-        if old is not None and new["ids"][0] not in kept:
-            spare.remove(old)
-            _take_over(document, node, old, new)
+        if (made := new["ids"][0]) not in kept and (alike := spare.get(_role(new))):
+            moved[made] = _take_over(document, alike.popleft(), new)
+    for index in node.findall(addnodes.index) if moved else ():
+        index["entries"] = [
+            (kind, value, moved.get(target, target), *rest)
+            for kind, value, target, *rest in index["entries"]
+        ]
 
 
 def _restore_context(links: list[addnodes.pending_xref], node: nodes.Element) -> None:
@@ -47,9 +54,7 @@ def _role(node: nodes.Element) -> tuple[object, ...]:
     return type(node), node.get("refuri"), bool(node["names"])
 
 
-def _take_over(
-    document: nodes.document, holder: nodes.Element, old: nodes.Element, new: nodes.Element
-) -> None:
+def _take_over(document: nodes.document, old: nodes.Element, new: nodes.Element) -> str:
     made, anchor = new["ids"][0], old["ids"][0]
     document.ids.pop(made, None)
     document.ids[anchor], new["ids"] = new, [anchor]
@@ -58,11 +63,7 @@ def _take_over(
         if document.nameids.get(name, made) == made:
             document.nameids[name] = anchor
             document.nametypes.setdefault(name, False)
-    for index in holder.findall(addnodes.index):
-        index["entries"] = [
-            (kind, value, anchor if target == made else target, *rest)
-            for kind, value, target, *rest in index["entries"]
-        ]
+    return str(anchor)
 
 
 def _forget_children(document: nodes.document, node: nodes.Element) -> None:
@@ -82,9 +83,11 @@ def _forget_children(document: nodes.document, node: nodes.Element) -> None:
     for table in (document.refnames, document.footnote_refs, document.citation_refs):
         for name in {child["refname"] for child in leaving if "refname" in child} & table.keys():
             table[name][:] = [each for each in table[name] if id(each) not in gone]  # type: ignore[misc]
-    for order in (document.autofootnote_refs, document.symbol_footnote_refs):
-        order[:] = [each for each in order if id(each) not in gone]
-    document.indirect_targets[:] = [t for t in document.indirect_targets if id(t) not in gone]
+    if any(isinstance(child, nodes.footnote_reference) for child in leaving):
+        for order in (document.autofootnote_refs, document.symbol_footnote_refs):
+            order[:] = [each for each in order if id(each) not in gone]
+    if any(isinstance(child, nodes.target) and "refname" in child for child in leaving):
+        document.indirect_targets[:] = [t for t in document.indirect_targets if id(t) not in gone]
 
 
 def follow_reading_order(document: nodes.document) -> None:

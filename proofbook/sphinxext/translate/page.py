@@ -31,7 +31,7 @@ def find(env: BuildEnvironment, message: Message) -> Found:
             note_file(env, path)
     found = translations.find(notes[_CATALOG], message)
     if found.headwords is not None and _GLOSSARY not in notes:
-        notes[_GLOSSARY] = current_page(env).glossary = digest(repr(translations.glossary))
+        notes[_GLOSSARY] = current_page(env).glossary = edition_of(env.config).glossary_digest
     return found
 
 
@@ -40,6 +40,7 @@ def learn_glossary(app: Sphinx, env: BuildEnvironment, docnames: object = None) 
     if (edition := edition_of(app.config)).translated:
         known = {name: list(filter(has_parser, each)) for name, each in page_messages(env).items()}
         edition.translations.learn_glossary(known)
+        edition.glossary_digest = digest(repr(edition.translations.glossary))
 
 
 def settle_pages(app: Sphinx, env: BuildEnvironment) -> list[str]:
@@ -50,7 +51,7 @@ def settle_pages(app: Sphinx, env: BuildEnvironment) -> list[str]:
     again = [name for name, page in pages.items() if not all(map(has_parser, page.messages))]
     read_again(app, again)
     learn_glossary(app, env)
-    current = {"", digest(repr(edition.translations.glossary))}
+    current = {"", edition.glossary_digest}
     stale = [name for name, page in pages.items() if page.glossary not in current]
     read_again(app, stale)
     return again + stale

@@ -112,9 +112,10 @@ def _retarget(document: nodes.document, holder: nodes.Element, english: list[str
     kept = set(_link_names(holder))
     reached = {document.nameids.get(name) for name in kept} - {None}
     spare = [n for n in english if n not in kept and document.nameids.get(n) not in reached]
+    known = set(english)
     for link in holder.findall(nodes.reference):
         name = link.get("refname")
-        if name and name not in english and name not in document.nameids and spare:
+        if name and name not in known and name not in document.nameids and spare:
             document.refnames[name].remove(link)
             link["refname"] = spare.pop(0)
             document.note_refname(link)

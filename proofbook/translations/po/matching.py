@@ -11,9 +11,10 @@ from difflib import SequenceMatcher
 _ALIKE_ENOUGH = 0.55
 _SHORT = 40  # below this many characters, whole words are too coarse a measure
 _FINALISTS = 3
-_CANDIDATES = 30
+_CANDIDATES = 15
 _VOTES = 600  # the most that one text's phrases may cast
 _LONG = 200  # words, above which difflib is too slow
+_PART = 5_000  # words of a very long text that are aligned at a time
 
 
 def closest(wanted: Sequence[str], known: Sequence[str]) -> list[int | None]:
@@ -80,10 +81,16 @@ def _in_common(ours: list[str], theirs: list[str]) -> int:
     return len(ours) - row.bit_count()
 
 
+def _parts(words: list[str], count: int) -> list[list[str]]:
+    return [words[len(words) * n // count : len(words) * (n + 1) // count] for n in range(count)]
+
+
 def _likeness(new: str, old: str) -> float:
     ours, theirs = _words(new), _words(old)
-    if max(len(ours), len(theirs)) > _LONG:
-        return 2 * _in_common(ours, theirs) / (len(ours) + len(theirs))
+    if (longest := max(len(ours), len(theirs))) > _LONG:
+        count = longest // _PART + 1
+        common = sum(map(_in_common, _parts(ours, count), _parts(theirs, count)))
+        return 2 * common / (len(ours) + len(theirs))
     by_words = SequenceMatcher(None, ours, theirs, autojunk=False).ratio()
     if max(len(new), len(old)) >= _SHORT:
         return by_words
