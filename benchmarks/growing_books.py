@@ -98,6 +98,12 @@ def spaces(size: int) -> Files:
     return _book([*messages, f"```text\na{gap}b\n```"], messages)
 
 
+def pages(size: int) -> Files:
+    """Short ones, all in the contents that each of them shows."""
+    files = _book(["```{toctree}\n:glob:\n\n*\n```"], {})
+    return files | {f"source/{_word(n)}.md": f"# On {_word(n)}\n" for n in range(size)}
+
+
 def footnotes(size: int) -> Files:
     marks = {f"Said {_word(n)}.[^n{n}]": f"{_han(n)}说。[^n{n}]" for n in range(size)}
     notes = {f"Note {_word(n)}.": f"{_han(n)}注。" for n in range(size)}
@@ -112,14 +118,3 @@ def links(size: int) -> Files:
 def headings(size: int) -> Files:
     messages = {f"On {_word(n)}": f"论{_han(n)}" for n in range(size)}
     return _book((f"## {title}" for title in messages), messages)
-
-
-def table(size: int) -> Files:
-    messages = {_word(n): _han(n) for n in range(size)}
-    return _book(["\n".join(["| A | B |", "|-|-|", *(f"| {a} | 1 |" for a in messages)])], messages)
-
-
-def references(size: int) -> Files:
-    cites = {f"Read {{cite}}`r{n}`.": f"读 {{cite}}`r{n}`。" for n in range(size)}
-    listed = (f"```{{reference}} r{n}\nBook {_word(n)}.\n```" for n in range(size))
-    return _book([*cites, *listed], cites)

@@ -43,6 +43,8 @@ GROWTH = [
     ("quotes from one list", growing.quotes, 200, "Chinese HTML and EPUB"),
     ("spaces in a run", growing.spaces, 4000, "Chinese HTML and EPUB"),
     ("link definitions", growing.links, 300, "`check`"),
+    ("footnotes", growing.footnotes, 150, "Chinese LaTeX"),
+    ("short pages", growing.pages, 40, "English HTML and EPUB"),
     ("headings", growing.headings, 200, "Chinese LaTeX"),
 ]
 NOISE = 0.1  # seconds by which start-up varies; a smaller cost counts as this much

@@ -6,6 +6,7 @@ import pytest
 from books import ROOT, TestBook, text_of
 
 from proofbook.base import limits
+from proofbook.translations.rules.terms import Term, TermList, forbidden_renderings
 
 #: Runs with conf.py, so in every process that reads or draws. It only stops one that runs away.
 CAPPED = """
@@ -88,6 +89,13 @@ def test_a_drawing_may_not_be_too_large(tmp_path):
     assert "d.py:8: error: drawing tight: it is too large" in book.run("draw", "tight", ok=False)
 
 
+def test_a_long_term_list_finds_what_a_short_one_does():
+    terms = [Term((f"word{n}",), (), (f"错{n}词", "x", f"wrong rendering {n}")) for n in range(300)]
+    texts = "word7, word8 and word9", "有错7词和 Wrong Rendering 9"
+    found = list(forbidden_renderings(TermList(terms), *texts))
+    assert len(found) == 2 and found == list(forbidden_renderings(terms, *texts))
+
+
 def test_includes_end(tmp_path):
     as_markdown = ".. include:: mixed.txt\n   :parser: myst_parser.sphinx_\n"
     pages = {
@@ -121,11 +129,13 @@ def test_substitutions_end(tmp_path):
     pages = {
         "many.md": "{{ s0 }}",
         "chain.md": "A {{ c0 }}",
+        "fork.rst": ".. |a| replace:: x |a| |a|\n\n|a|",
         "long.md": "A {{ 'ha ' * 10**7 }}",
         "more.rst": "\n".join([*definitions, ".. |s9| replace:: ha", "", "|s0|"]),
     }
     found = refusals(book_of(tmp_path, pages, f"myst_substitutions = {values}"))
     assert "too many others" in found["many.md:4"] and "too many others" in found["more.rst:4"]
+    assert "holds itself" in found["fork.rst:4"]
     assert "nested too deeply" in found["chain.md:4"] and "too long" in found["long.md:4"]
 
 
@@ -138,6 +148,7 @@ def test_nesting_ends(tmp_path):
         "inside.md": "Text.\n\n```{note}\n\n" + "**" * 200 + "a" + "**" * 200 + "\n```",
         "lists.rst": indented("- a", 2, 300),
         "notes.rst": indented(".. note::", 1, 300),
+        "verse.rst": "".join(f"| {' ' * level}a\n" for level in range(300)),
         "indents.rst": indented("a", 1, 300),
     }
     found = refusals(book_of(tmp_path, pages))

@@ -2,6 +2,7 @@
 
 CATALOG_BYTES = 20_000_000
 MESSAGE_CHARACTERS = 50_000  # of a translation, unless its source is longer
+MESSAGE_NESTING = 20  # of emphasis and links in a translation, unless its source has more
 LIST_DEPTH = 49  # in Markdown
 NESTING = 120  # of any markup in any other
 INCLUDE_DEPTH = 30  # of includes, and of substitutions

@@ -73,7 +73,7 @@ def render(
 
 def _save(figure: Figure, language: Language, suffix: str, cache: Cache) -> bytes:
     stream, options = io.BytesIO(), {"dpi": _PNG_DPI} if suffix == ".png" else {"transparent": True}
-    _check_size(*figure.get_size_inches(), figure.dpi)
+    _check_size(figure.get_figwidth(), figure.get_figheight(), figure.dpi)
     with ExitStack() as stack:
         _add_fonts(figure, language, suffix, cache, stack)
         figure.savefig(stream, format=suffix[1:], metadata=_METADATA[suffix], **options)

@@ -244,6 +244,7 @@ def around_nested_parsing(
     children: Callable[..., Any],
     text: Callable[..., Any],
     block: Callable[..., Any],
+    lines: Callable[..., Any],
     substitution: Callable[..., Any],
     include: Callable[..., Any],
 ) -> None:
@@ -251,6 +252,7 @@ def around_nested_parsing(
     wrap_method(DocutilsRenderer, "render_children", children)
     wrap_method(DocutilsRenderer, "nested_render_text", text)
     wrap_method(states.RSTState, "nested_parse", block)
+    wrap_method(states.Body, "nest_line_block_segment", lines)
     wrap_method(DocutilsRenderer, "render_substitution", substitution)
     wrap_method(MockIncludeDirective, "run", include)
     wrap_method(Include, "run", include)
@@ -258,7 +260,7 @@ def around_nested_parsing(
 
 def speed_up_long_input() -> None:
     """Mends the places where docutils and Sphinx take the square of a text's length."""
-    nodes.Element.index = child_index  # type: ignore[method-assign]
+    nodes.Element.index = child_index  # type: ignore[method-assign,assignment]
     nodes.Element.remove = _remove_child  # type: ignore[method-assign]
     # The same matches, without trying a run of spaces from each of its places.
     titled = ReferenceRole.explicit_title_re

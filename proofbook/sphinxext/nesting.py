@@ -24,7 +24,7 @@ from proofbook.sphinxext.pages import current_page, use_at
 from proofbook.sphinxext.state import EDITIONS
 
 TOO_DEEP = f"this is nested too deeply: the limit is {NESTING} levels"
-_FRAMES = 40 * NESTING  # a directive in a directive takes some twenty of Python's frames
+_FRAMES = 30 * NESTING  # a directive in a directive takes some twenty of Python's frames
 _READING = "proofbook_reading"
 _Method = Callable[..., Any]
 _Place = tuple[Any, int | None]
@@ -75,7 +75,12 @@ class _Reading:
 def limit_nesting(app: Sphinx) -> None:
     sys.setrecursionlimit(max(sys.getrecursionlimit(), _FRAMES))
     around_nested_parsing(
-        children=_children, text=_text, block=_block, substitution=_substitution, include=_include
+        children=_children,
+        text=_text,
+        block=_block,
+        lines=_lines,
+        substitution=_substitution,
+        include=_include,
     )
     app.add_transform(LimitSubstitutions)
 
@@ -137,6 +142,11 @@ def _block(
     run = partial(parse, state, block, input_offset, *rest, **more)
     end = _deeper(_reading(state.document), run, place)
     return input_offset + len(block) if end is None else end
+
+
+def _lines(nest: _Method, state: Any, block: Any) -> None:
+    run = partial(nest, state, block)
+    _deeper(_reading(state.document), run, lambda: use_at(block.children[0], "")[1:])
 
 
 def _substitution(render: _Method, renderer: Any, token: Any, inline: bool) -> None:
@@ -205,7 +215,7 @@ class LimitSubstitutions(SphinxTransform):
                 definitions[name].clear()
 
     def _problem(self, name: str) -> str | None:
-        expansion, waiting = _Expansion("substitution"), [[name]]
+        expansion, waiting, loops = _Expansion("substitution"), [[name]], 0
         while waiting:
             chain = waiting.pop()
             characters, inner = self.parts.get(chain[-1], (0, []))
@@ -213,8 +223,10 @@ class LimitSubstitutions(SphinxTransform):
             expansion.count += len(inner)
             if problem := expansion.problem(len(chain)):
                 return problem
-            waiting += [[*chain, each] for each in inner if each not in chain]  # docutils warns
-        return None
+            waiting += [[*chain, each] for each in inner if each not in chain]
+            loops += sum(each in chain for each in inner)
+        # docutils warns of a plain loop, and fails on one that forks.
+        return "this substitution holds itself, and has no end" if loops > 1 else None
 
 
 def _references(definition: nodes.Element) -> Iterator[str]:

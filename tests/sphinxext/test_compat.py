@@ -1,6 +1,8 @@
 """When one of these fails after an upgrade, sphinxext/compat.py must follow the library."""
 
 import gettext
+import itertools
+import re
 import zipfile
 
 import pytest
@@ -17,7 +19,7 @@ from sphinx.config import Config
 from sphinx.highlighting import PygmentsBridge
 from sphinx.locale import _ as sphinx_words
 from sphinx.locale import translators
-from sphinx.util.docutils import docutils_namespace
+from sphinx.util.docutils import ReferenceRole, docutils_namespace
 from sphinx.writers.latex import LaTeXTranslator
 
 from proofbook.base.cache import Cache
@@ -153,3 +155,21 @@ def test_the_sites_visitors_do_not_hide_the_epubs(tmp_path):
 
 def test_an_epub_needs_no_version_or_copyright(tmp_path):
     TestBook(tmp_path, PAGE).sphinx("epub", "out", "-W")
+
+
+def test_a_child_is_found_whichever_was_found_last():
+    parent = nodes.paragraph("", "", *(nodes.Text(number) for number in map(str, range(300))))
+    places = [*range(300), *range(299, -1, -1), 250, 3, 120]
+    assert [compat.child_index(parent, parent[place]) for place in places] == places
+    with pytest.raises(ValueError, match="not in list"):
+        compat.child_index(parent, nodes.Text("none"))
+
+
+def test_a_roles_title_is_split_from_its_target_as_sphinx_does():
+    compat.speed_up_long_input()
+    ours = ReferenceRole.explicit_title_re
+    stock = re.compile(r"^(.+?)\s*(?<!\x00)<(.*?)>$", re.DOTALL)
+    assert ours.pattern.replace(r"(\s|.+?(?<!\s))", "(.+?)") == stock.pattern != ours.pattern
+    for letters in itertools.product("a <>\0", repeat=5):
+        text = "".join(letters)
+        assert ours.findall(text) == stock.findall(text)

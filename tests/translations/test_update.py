@@ -6,6 +6,7 @@ import pytest
 from proofbook.base.languages import find_language
 from proofbook.book import Book
 from proofbook.translations.message import Message
+from proofbook.translations.po.matching import closest
 from proofbook.translations.po.read import read_catalog
 from proofbook.translations.update import plan_update
 
@@ -139,3 +140,12 @@ def test_no_run_of_edits_loses_work_or_publishes_an_outdated_translation(folder)
             typed = blank.source.replace('msgstr ""', f'msgstr "译{step}"')
             text = folder.path.read_text(encoding="utf-8")
             folder.path.write_bytes(text.replace(blank.source, typed).encode())
+
+
+@pytest.mark.parametrize(("vocabulary", "count", "length"), [(20, 700, 20), (5000, 3, 6000)])
+def test_reworded_messages_are_found_among_many_or_however_long(vocabulary, count, length):
+    chance, words = random.Random(3), [f"{number}x" for number in range(vocabulary)]
+    known = [chance.choices(words, k=length) for _ in range(count)]
+    wanted = [["new" if n % 7 == 3 else word for n, word in enumerate(text[1:])] for text in known]
+    texts = [list(map(" ".join, each)) for each in ([*wanted, words[:1] * length], known)]
+    assert closest(*texts) == [*range(count), None]

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -38,6 +39,8 @@ class PageContext:
         self._in_site = Path(app.outdir).resolve() == HTML.output(book, language).resolve()
         self._languages = book.languages if len(book.languages) > 1 else []
         self._contents = Contents(builder, lambda name: app.env.tocs[name])
+        self._is_one_page = builder.name == "singlehtml"
+        self._known_lines: dict[str, dict[int, str]] = {}
         self._accent = publishing.accent_css(app.config)
 
     def add(
@@ -69,7 +72,7 @@ class PageContext:
                 "picker": render("picker.html", **frame),
                 "review": review,
                 "editions": f"{root}../index.html#editions" if self._in_site else "",
-                "search": self._builder.name != "singlehtml",
+                "search": not self._is_one_page,
             }
         elif "body" in context:  # the one place that every theme has
             body = Markup(context["body"])
@@ -78,6 +81,18 @@ class PageContext:
     @cached_property
     def _toctrees(self) -> list[Item]:
         return self._contents.toctrees(self._config.root_doc)
+
+    def _lines(self, name: str, toctree: Item, line: Callable[[Item], str]) -> str:
+        """Every page lists every other, and their lines differ only by the page's folder."""
+        folder = self._builder.get_target_uri(name).rpartition("/")[0]
+        known = self._known_lines.setdefault(name if self._is_one_page else folder, {})
+        lines = []
+        for item in toctree.children:
+            if item.page == name or (item.children and item.holds(name)):
+                lines.append(line(item))
+            else:
+                lines.append(known.get(id(item)) or known.setdefault(id(item), line(item)))
+        return "".join(lines)
 
     def _for_theme(
         self, name: str, context: dict[str, Any], doctree: nodes.document | None
@@ -93,6 +108,7 @@ class PageContext:
         item = self._contents.page(name) if doctree else None
         return {
             "contents": self._toctrees,
+            "lines": partial(self._lines, name),
             "item": item,
             "sections": item and _with_hanging_numbers(context.get("toc", ""), item.number),
             "previous": before and self._contents.page(before),

@@ -133,7 +133,7 @@ def _count_source_words(state: StateCore, verdict: Verdict) -> None:
 def current_dialect(parser: MarkdownIt, state: Any = None) -> Dialect:
     """With the link definitions that the parser has met so far."""
     renderer: Any = parser.renderer
-    definitions = (renderer.md_env if state is None else state).get("references", {})
+    definitions: Any = (renderer.md_env if state is None else state).get("references", {})
     roles = tuple(value_roles().items())
     known: Dialect = parser.options.get(_DIALECT) or dialect_of(parser)
     # A page's definitions are only ever added to.
