@@ -38,7 +38,7 @@ GROWTH = [
     ("glossary terms", growing.glossary, 150, "Chinese HTML and EPUB"),
     ("glossary terms", growing.glossary, 150, "`check`"),
     ("reworded messages", growing.reworded, 300, "`update`"),
-    ("lines in a paragraph", growing.long_paragraph, 150, "Chinese HTML and EPUB"),
+    ("lines in a paragraph", growing.long_paragraph, 400, "Chinese HTML and EPUB"),
     ("lines in a reworded paragraph", growing.reworded_paragraph, 150, "`update`"),
     ("quotes from one list", growing.quotes, 200, "Chinese HTML and EPUB"),
     ("spaces in a run", growing.spaces, 4000, "Chinese HTML and EPUB"),

@@ -137,7 +137,7 @@ def current_dialect(parser: MarkdownIt, state: Any = None) -> Dialect:
     roles = tuple(value_roles().items())
     known: Dialect = parser.options.get(_DIALECT) or dialect_of(parser)
     # A page's definitions are only ever added to.
-    if parser.options.get(_DEFINITIONS) is not definitions or len(known.links) != len(definitions):
+    if len(known.links) != len(definitions) or parser.options.get(_DEFINITIONS) is not definitions:
         parser.options[_DEFINITIONS] = definitions
         links = Links((label, each["href"]) for label, each in definitions.items())
         known = known if known.links == links else known._replace(links=links)
