@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import compileall
+import importlib
 import itertools
 import re
 import shutil
@@ -12,13 +13,13 @@ import sys
 import tempfile
 import time
 import urllib.request
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 import growing_books as growing
 from generated_book import PROOFBOOK_CONF, STOCK_CONF, write_book
-from timing import Cost, medians, proofbook, python
+from timing import Cost, forked, medians, proofbook, python
 
 from proofbook.book import Book
 
@@ -167,19 +168,21 @@ def scaling(folder: Path, repeats: int) -> Iterator[Row]:
 
 def growth(folder: Path, repeats: int) -> Iterator[Row]:
     """In seconds of CPU, less those of the same book at its smallest."""
+    from proofbook.building.writing import preload
 
-    def cost(shape: growing.Shape, size: int, command: Sequence[str], runs: int = 1) -> Cost:
+    def cpu(shape: growing.Shape, size: int, work: str, runs: int = 1) -> float:
         books = (growing.write_growing(folder / "book", shape, size) for _ in range(runs))
-        return min((python(book, "-P", "-m", *command) for book in books), key=lambda c: c.cpu)
+        return min(forked(book, *WORK[work]).cpu for book in books)
 
-    for what, shape, size, work in GROWTH:
-        start, small = (cost(shape, n, WORK[work], min(repeats, 2)).cpu for n in (2, size))
-        large = cost(shape, 10 * size, WORK[work])
-        costs = Cost(large.cpu - start, large.megabytes), Cost(max(small - start, NOISE))
-        yield Row(f"{10 * size:,} {what} against {size:,}: {work}, CPU", *costs, 15)
-    whole = cost(growing.reworded, 10_000, WORK["`update`"])
+    whole = proofbook(growing.write_growing(folder / "book", growing.reworded, 10_000), "update")
     label = "`update` of 10,000 reworded messages, CPU with start-up, against 15 s"
     yield Row(label, Cost(whole.cpu, whole.megabytes), Cost(15), 1)
+    preload()
+    importlib.import_module("pypinyin")
+    for what, shape, size, work in GROWTH:
+        start, small = (cpu(shape, n, work, min(repeats, 3)) for n in (2, size))
+        costs = Cost(cpu(shape, 10 * size, work) - start), Cost(max(small - start, NOISE))
+        yield Row(f"{10 * size:,} {what} against {size:,}: {work}, CPU", *costs, 15)
 
 
 def real_book(folder: Path) -> Path:
@@ -222,10 +225,10 @@ def proofs(folder: Path, repeats: int) -> Iterator[Row]:
 GROUPS: dict[str, Callable[[Path, int], Iterator[Row]]] = {
     "stock": against_stock,
     "scaling": scaling,
-    "growth": growth,
     "commands": commands,
     "book": make_book,
     "proofs": proofs,
+    "growth": growth,  # last, since what it imports would count as the memory of later commands
 }
 
 

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import multiprocessing
 import os
+import runpy
 import statistics
 import subprocess
 import sys
@@ -36,6 +38,27 @@ def python(folder: Path, *arguments: str | Path) -> Cost:
             sys.exit(f"{arguments} failed:\n{log.read().decode(errors='replace')[-3000:]}")
     megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
     return Cost(seconds, megabytes, usage.ru_utime + usage.ru_stime)
+
+
+def forked(folder: Path, module: str, *arguments: str) -> Cost:
+    """CPU only. What this process has imported costs nothing, and so adds no noise."""
+    with tempfile.TemporaryFile() as log:
+
+        def run() -> None:
+            os.chdir(folder)
+            os.dup2(log.fileno(), 1)
+            os.dup2(log.fileno(), 2)
+            sys.argv[1:] = arguments
+            runpy.run_module(module, run_name="__main__", alter_sys=True)
+
+        before = os.times()
+        process = multiprocessing.get_context("fork").Process(target=run)
+        process.start()
+        process.join()
+        if process.exitcode:
+            log.seek(0)
+            sys.exit(f"{arguments} failed:\n{log.read().decode(errors='replace')[-3000:]}")
+    return Cost(0, cpu=sum(os.times()[2:4]) - sum(before[2:4]))
 
 
 def proofbook(folder: Path, *arguments: str) -> Cost:
