@@ -18,6 +18,7 @@ from docutils.parsers.rst.directives.misc import Include
 from jinja2 import BytecodeCache
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
+from mdit_py_plugins.myst_role import index as myst_role
 from myst_parser.mdit_to_docutils.base import DocutilsRenderer
 from myst_parser.mocking import MockIncludeDirective
 from sphinx import locale, package_dir
@@ -225,7 +226,7 @@ def allow_empty_epub_settings(app: Sphinx) -> None:
             app.disconnect(listener.id)
 
 
-def wrap_method(owner: type, name: str, wrapper: Callable[..., Any]) -> None:
+def wrap_method(owner: object, name: str, wrapper: Callable[..., Any]) -> None:
     """`wrapper` is called in the method's place, with the method and then its arguments."""
     method = getattr(owner, name)
     if getattr(method, "proofbook_wrapper", None) is wrapper:
@@ -259,13 +260,19 @@ def around_nested_parsing(
 
 
 def speed_up_long_input() -> None:
-    """Mends the places where docutils and Sphinx take the square of a text's length."""
+    """Mends the places where the libraries take the square of a text's length."""
     nodes.Element.index = child_index  # type: ignore[method-assign,assignment]
     nodes.Element.remove = _remove_child  # type: ignore[method-assign]
     # The same matches, without trying a run of spaces from each of its places.
     titled = ReferenceRole.explicit_title_re
     pattern = titled.pattern.replace(r"^(.+?)\s*", r"^(\s|.+?(?<!\s))\s*")
     ReferenceRole.explicit_title_re = re.compile(pattern, titled.flags)
+    wrap_method(myst_role, "myst_role", _role_at_brace)
+
+
+def _role_at_brace(rule: Callable[..., bool], state: Any, silent: bool) -> bool:
+    """The rule copies the rest of the paragraph wherever it is tried."""
+    return state.src[state.pos] == "{" and rule(state, silent)
 
 
 def child_index(
