@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import compileall
+import importlib
 import itertools
 import re
 import shutil
@@ -16,8 +17,9 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+import growing_books as growing
 from generated_book import PROOFBOOK_CONF, STOCK_CONF, write_book
-from timing import Cost, medians, proofbook, python
+from timing import Cost, forked, medians, proofbook, python
 
 from proofbook.book import Book
 
@@ -25,6 +27,28 @@ ROOT = Path(__file__).resolve().parent.parent
 PAGES = 12
 NINE_MORE = ("zh_CN", "zh_TW", "ja", "ko", "de", "es", "fr", "it", "pt_BR")
 SITE_AND_EPUB = ("build", "-f", "html", "-f", "epub")
+WORK = {
+    "English HTML and EPUB": ("proofbook", *SITE_AND_EPUB, "-l", "en"),
+    "Chinese HTML and EPUB": ("proofbook", *SITE_AND_EPUB, "-l", "zh_CN"),
+    "Chinese LaTeX": ("sphinx", "-c", ".", "-b", "latex", "-Dlanguage=zh_CN", "source", "build"),
+    "`check`": ("proofbook", "check"),
+    "`update`": ("proofbook", "update"),
+}
+GROWTH = [
+    ("glossary terms", growing.glossary, 150, "English HTML and EPUB"),
+    ("glossary terms", growing.glossary, 150, "Chinese HTML and EPUB"),
+    ("glossary terms", growing.glossary, 150, "`check`"),
+    ("reworded messages", growing.reworded, 300, "`update`"),
+    ("lines in a paragraph", growing.long_paragraph, 400, "Chinese HTML and EPUB"),
+    ("lines in a reworded paragraph", growing.reworded_paragraph, 150, "`update`"),
+    ("quotes from one list", growing.quotes, 200, "Chinese HTML and EPUB"),
+    ("spaces in a run", growing.spaces, 4000, "Chinese HTML and EPUB"),
+    ("link definitions", growing.links, 300, "`check`"),
+    ("footnotes", growing.footnotes, 150, "Chinese LaTeX"),
+    ("short pages", growing.pages, 40, "English HTML and EPUB"),
+    ("headings", growing.headings, 200, "Chinese LaTeX"),
+]
+NOISE = 0.1  # seconds by which start-up varies; a smaller cost counts as this much
 _edits = itertools.count(1000)
 
 
@@ -142,6 +166,25 @@ def scaling(folder: Path, repeats: int) -> Iterator[Row]:
     yield Row("Ten languages, against English alone", costs[2], costs[3], 11)
 
 
+def growth(folder: Path, repeats: int) -> Iterator[Row]:
+    """In seconds of CPU, less those of the same book at its smallest."""
+    from proofbook.building.writing import preload
+
+    def cpu(shape: growing.Shape, size: int, work: str, runs: int = 1) -> float:
+        books = (growing.write_growing(folder / "book", shape, size) for _ in range(runs))
+        return min(forked(book, *WORK[work]).cpu for book in books)
+
+    whole = proofbook(growing.write_growing(folder / "book", growing.reworded, 10_000), "update")
+    label = "`update` of 10,000 reworded messages, CPU with start-up, against 15 s"
+    yield Row(label, Cost(whole.cpu, whole.megabytes), Cost(15), 1)
+    preload()
+    importlib.import_module("pypinyin")
+    for what, shape, size, work in GROWTH:
+        start, small = (cpu(shape, n, work, min(repeats, 3)) for n in (2, size))
+        costs = Cost(cpu(shape, 10 * size, work) - start), Cost(max(small - start, NOISE))
+        yield Row(f"{10 * size:,} {what} against {size:,}: {work}, CPU", *costs, 15)
+
+
 def real_book(folder: Path) -> Path:
     for name in ("source", "locale", "proofs"):
         shutil.copytree(ROOT / name, folder / name)
@@ -185,6 +228,7 @@ GROUPS: dict[str, Callable[[Path, int], Iterator[Row]]] = {
     "commands": commands,
     "book": make_book,
     "proofs": proofs,
+    "growth": growth,  # last, since what it imports would count as the memory of later commands
 }
 
 

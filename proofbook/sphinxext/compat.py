@@ -6,16 +6,21 @@ import contextlib
 import functools
 import inspect
 import logging
+import re
+import sys
 from collections.abc import Callable, Iterator
 from gettext import NullTranslations
 from typing import Any
 
 from docutils import nodes
-from docutils.parsers.rst import roles
+from docutils.parsers.rst import roles, states
+from docutils.parsers.rst.directives.misc import Include
 from jinja2 import BytecodeCache
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
+from mdit_py_plugins.myst_role import index as myst_role
 from myst_parser.mdit_to_docutils.base import DocutilsRenderer
+from myst_parser.mocking import MockIncludeDirective
 from sphinx import locale, package_dir
 from sphinx.application import Sphinx
 from sphinx.builders import Builder, epub3
@@ -25,12 +30,14 @@ from sphinx.highlighting import PygmentsBridge
 from sphinx.highlighting import logger as highlighting_logger
 from sphinx.jinja2glue import BuiltinTemplateLoader
 from sphinx.transforms.i18n import Locale
+from sphinx.util.docutils import ReferenceRole
 from sphinx.util.logging import getLogger as sphinx_logger
 from sphinx.util.nodes import _clean_extracted_message
 
 from proofbook.base.cache import Cache
 
 _findall = nodes.Node.findall
+_MANY_CHILDREN = 64
 
 
 def message_id(source: str) -> str:
@@ -255,3 +262,71 @@ def allow_empty_epub_settings(app: Sphinx) -> None:
     for listener in list(app.events.listeners["builder-inited"]):
         if listener.handler is epub3.validate_config_values:
             app.disconnect(listener.id)
+
+
+def wrap_method(owner: object, name: str, wrapper: Callable[..., Any]) -> None:
+    """`wrapper` is called in the method's place, with the method and then its arguments."""
+    method = getattr(owner, name)
+    if getattr(method, "proofbook_wrapper", None) is wrapper:
+        return
+
+    @functools.wraps(method)
+    def wrapped(*arguments: Any, **options: Any) -> Any:
+        return wrapper(method, *arguments, **options)
+
+    vars(wrapped)["proofbook_wrapper"] = wrapper
+    setattr(owner, name, wrapped)
+
+
+def around_nested_parsing(
+    *,
+    children: Callable[..., Any],
+    text: Callable[..., Any],
+    block: Callable[..., Any],
+    lines: Callable[..., Any],
+    substitution: Callable[..., Any],
+    include: Callable[..., Any],
+) -> None:
+    """Wraps each method by which MyST or docutils goes a level deeper. Neither has a hook."""
+    wrap_method(DocutilsRenderer, "render_children", children)
+    wrap_method(DocutilsRenderer, "nested_render_text", text)
+    wrap_method(states.RSTState, "nested_parse", block)
+    wrap_method(states.Body, "nest_line_block_segment", lines)
+    wrap_method(DocutilsRenderer, "render_substitution", substitution)
+    wrap_method(MockIncludeDirective, "run", include)
+    wrap_method(Include, "run", include)
+
+
+def speed_up_long_input() -> None:
+    """Mends the places where the libraries take the square of a text's length."""
+    nodes.Element.index = child_index  # type: ignore[method-assign,assignment]
+    nodes.Element.remove = _remove_child  # type: ignore[method-assign]
+    # The same matches, without trying a run of spaces from each of its places.
+    titled = ReferenceRole.explicit_title_re
+    pattern = titled.pattern.replace(r"^(.+?)\s*", r"^(\s|.+?(?<!\s))\s*")
+    ReferenceRole.explicit_title_re = re.compile(pattern, titled.flags)
+    wrap_method(myst_role, "myst_role", _role_at_brace)
+
+
+def _role_at_brace(rule: Callable[..., bool], state: Any, silent: bool) -> bool:
+    """The rule copies the rest of the paragraph wherever it is tried."""
+    return state.src[state.pos] == "{" and rule(state, silent)
+
+
+def child_index(
+    self: nodes.Element, node: nodes.Node, start: int = 0, stop: int = sys.maxsize
+) -> int:
+    """Transforms and writers go through children in order, so look first after the last found."""
+    children = self.children
+    if len(children) < _MANY_CHILDREN or start or stop != sys.maxsize:
+        return children.index(node, start, stop)
+    last = vars(self).get("_last_index", 0)
+    # By identity, as two texts may be equal.
+    near = range(max(last - 2, 0), min(last + _MANY_CHILDREN, len(children)))
+    found = next((place for place in near if children[place] is node), None)
+    vars(self)["_last_index"] = found = children.index(node) if found is None else found
+    return found
+
+
+def _remove_child(self: nodes.Element, item: nodes.Node) -> None:
+    del self.children[self.index(item)]

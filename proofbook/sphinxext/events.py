@@ -16,12 +16,13 @@ from proofbook.base.languages import find_language
 from proofbook.book import Book
 from proofbook.book.assets import COPIED, named_paths
 from proofbook.book.settings import SETTINGS
-from proofbook.sphinxext import checks, freshness, numbering
+from proofbook.sphinxext import checks, freshness, nesting, numbering
 from proofbook.sphinxext.compat import (
     default,
     on_new_markdown_parser,
     remove_stock_translation,
     set_by_author,
+    speed_up_long_input,
 )
 from proofbook.sphinxext.directives import (
     answer,
@@ -51,6 +52,8 @@ def register(app: Sphinx) -> None:
     app.connect("config-inited", _open_edition, priority=100)
     _register_translating(app)
     _register_markup(app)
+    nesting.limit_nesting(app)
+    speed_up_long_input()
 
     app.connect("builder-inited", checks.run_proofs, priority=100)
     app.connect("env-get-outdated", freshness.pages_to_read)
@@ -62,6 +65,7 @@ def register(app: Sphinx) -> None:
     app.connect("include-read", checks.compose_included_accents, priority=100)
     app.connect("doctree-read", freshness.note_dependencies, priority=900)
     app.connect("env-updated", page.settle_pages, priority=100)  # before others use the pages
+    app.connect("env-updated", measured.find_shown_proofs, priority=110)
     app.connect("env-get-updated", numbering.restore_numbers, priority=400)
     app.connect("env-get-updated", numbering.shift_numbers, priority=600)
     app.connect("env-get-updated", freshness.pages_to_write, priority=900)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 from urllib.parse import unquote
 
@@ -49,11 +49,17 @@ def _stock_parser(settings: str) -> MarkdownIt:
     return create_md_parser(MdParserConfig(**json.loads(settings)), RendererHTML).use(cjk_rules)
 
 
+@lru_cache(maxsize=8)
+def _definitions(links: tuple[tuple[str, str], ...]) -> tuple[dict[str, Any], dict[str, str]]:
+    """As markdown-it keeps them, and the first label of each address."""
+    references = {label: {"href": href, "title": ""} for label, href in links}
+    return references, {href: label for label, href in reversed(links)}
+
+
 def _tokens(text: str, dialect: Dialect, **env: Any) -> list[Token]:
     key = dialect.settings, dialect.own_rules
     parser = OWN_PARSERS[key] if dialect.own_rules else _stock_parser(dialect.settings)
-    links = dialect.links if "[" in text else ()
-    env["references"] = {label: {"href": href, "title": ""} for label, href in links}
+    env["references"] = _definitions(dialect.links)[0]
     with reading_cjk(parser):
         return parser.inline.parse(text, parser, env, [])
 
@@ -111,8 +117,9 @@ def _span(token: Token, dialect: Dialect) -> Span:
         return Span("image", alt_text(token), source, f"![…]({source})")
     if kind == "link_open":
         href = str(token.attrs["href"])
-        labels = [f"[{label.lower()}]" for label, address in dialect.links if address == href]
-        return Span("link", "", unquote(href), "[…]" + [*labels, f"({unquote(href)})"][0])
+        label = _definitions(dialect.links)[1].get(href)
+        typed = f"[…][{label.lower()}]" if label else f"[…]({unquote(href)})"
+        return Span("link", "", unquote(href), typed)
     if token.nesting:
         holder = _HOLDERS.get(kind.rpartition("_")[0], "other")
         return Span(holder) if token.nesting > 0 else Span("end", name=holder)

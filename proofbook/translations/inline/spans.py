@@ -19,7 +19,7 @@ TEXT_ROLES = {
 HOLDERS = {"emphasis", "strong", "link", "reference", "target", "image", "other"}
 #: Kinds of message whose text is not prose.
 BLOCKS = {"literal", "math", "html", "raw"}
-_TITLED = re.compile(r"(.*?)\s*<([^<>]*)>\s*", re.DOTALL)
+_TITLED = re.compile(r"(.*?)(?<!\s)\s*<([^<>]*)>\s*", re.DOTALL)
 _WORD = re.compile(r"[^\W\d_]{2}")
 
 

@@ -184,6 +184,7 @@ def _constants(ours: Markup, theirs: Markup) -> Iterator[str]:
         [piece for piece in each.pieces if piece.kind == "{constant} role"]
         for each in (ours, theirs)
     )
+    known = {"", *map(digits, given)}
     for piece in wanted:
-        if len(given) >= len(wanted) and digits(piece) not in {"", *map(digits, given)}:
+        if len(given) >= len(wanted) and digits(piece) not in known:
             yield f"no {{constant}} role has the digits of {piece.shown}"

@@ -13,6 +13,7 @@ from dataclasses import replace
 from itertools import accumulate
 from pathlib import PurePosixPath
 
+from proofbook.base.limits import MESSAGE_NESTING
 from proofbook.translations.inline import parse
 from proofbook.translations.inline.spans import HOLDERS, TEXT_ROLES, Html, Span, split_target
 from proofbook.translations.message import GLOSSARY_TERM, IMAGE, SUBSTITUTION, Message
@@ -35,7 +36,6 @@ _QUOTED = re.compile(r"""=[ \t\n]*(?:"[^"]*"|'[^']*')""")
 _SCRIPT = re.compile(r"(?is)<(script|style)\b.*?(?:</\1\s*>|\Z)")
 _MATHJAX = re.compile(r"\\[(\[]|\$\$|\\begin\b")
 _NEVER_CLOSED = {"br", "hr", "img", "input", "wbr"}
-_DEEPEST = 20
 _WIDE = str.maketrans("\\{}$#%^", "＼｛｝＄＃％＾")
 
 
@@ -63,11 +63,8 @@ class _Allowed:
         for span in dict.fromkeys(spans):
             if span.kind not in _HARMLESS and span[:3] not in self.own:
                 yield from self._span(span)
-        if (
-            max(accumulate((s.kind in HOLDERS) - (s.kind == "end") for s in spans), default=0)
-            > _DEEPEST
-        ):
-            yield f"markup is nested more than {_DEEPEST} deep"
+        if _depth(spans) > max(_depth(self.source), MESSAGE_NESTING):
+            yield f"the translation is nested too deeply: the limit is {MESSAGE_NESTING} levels"
         if any(each in text and each not in original for each in "\u202d\u202e"):
             yield "U+202D and U+202E could print a number backwards; use U+2066 to U+2069"
         if any(span.kind == "html" for span in spans):
@@ -215,6 +212,10 @@ class _Allowed:
         is_local = re.fullmatch(r"[\w][\w /.-]*\*?", str(below)) and ".." not in below.parts
         if not is_local or ":" in name or path.suffix.lower() not in _IMAGES:
             yield f"{name} is no picture in or below the folder of the English one"
+
+
+def _depth(spans: list[Span]) -> int:
+    return max(accumulate((s.kind in HOLDERS) - (s.kind == "end") for s in spans), default=0)
 
 
 def _unpaired(spans: list[Span]) -> Counter[str]:

@@ -43,7 +43,8 @@ def differences(ours: Markup, theirs: Markup, translation: str) -> Iterator[str]
             renamed = [p for p in added if p.key and "<" not in p.shown][: len(lost)]
             lost, added = lost[len(renamed) :], [p for p in added if p not in renamed]
         elif kind == "link":  # an address may be made a link, or stand bare
-            added = [p for p in added if p.key not in URL.findall(ours.prose)]
+            bare = set(URL.findall(ours.prose))
+            added = [p for p in added if p.key not in bare]
         elif kind == "HTML tag":
             added = [p for p in added if p.key not in INERT_TAGS]
         elif kind == "footnote" and not lost and not added:
@@ -105,7 +106,8 @@ def renamed_references(ours: Markup, theirs: Markup) -> Iterator[str]:
 
 def _unmatched(these: list[Piece], those: list[Piece]) -> list[Piece]:
     """Saying a name once where the English says it twice is normal, so only keyless ones count."""
-    keyed = [piece for piece in dict.fromkeys(these) if piece.key and piece not in those]
+    known = set(those)
+    keyed = [piece for piece in dict.fromkeys(these) if piece.key and piece not in known]
     keyless = [piece for piece in these if not piece.key]
     spare = len(keyless) - sum(not piece.key for piece in those)
     kept = {piece.shown for piece in those}

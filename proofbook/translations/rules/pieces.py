@@ -32,7 +32,9 @@ _NUMBER_FIELD = re.compile(r"%s|\{(?:number|name)\}")
 _NAME_OR_PATH = re.compile(r"[!-~]*(?:[0-9_/#]|\.\w)[!-~]*")
 _STRING = re.compile(r"""'[^']*'|"[^"]*\"""")
 _CODE_PROSE = re.compile(r"""(?:^|\s)(?:#|//).*|/\*[\s\S]*?\*/|"{3}[\s\S]*?"{3}|".*?"|'.*?'""")
-_CODE_WORD = re.compile(r"\w+(?:[._]\w+)+|\w+(?=\(|\[|\s*=)|(?<!\S)--?\w[\w-]*|\b\d+\b", re.ASCII)
+_CODE_WORD = re.compile(
+    r"\b\w+(?:[._]\w+)+|\b\w+(?=\(|\[|\s*=)|(?<!\S)--?\w[\w-]*|\b\d+\b", re.ASCII
+)
 # Tags that only style text are the translator's choice, like emphasis.
 _STYLING = {"b", "br", "em", "i", "rp", "rt", "ruby", "strong", "u", "wbr"}
 #: Tags and attributes that do nothing but show text, which any translation may add.
@@ -58,15 +60,16 @@ class Markup:
 
     def __init__(self, message: Message, text: str, spans: list[Span]) -> None:
         self.pieces: list[Piece] = []
-        self.prose = ""  # with GAP in the place of each piece
+        prose = []
         is_parsed = message.kind in {"markdown", "rst", "html"}
         for span, following in zip(spans, [*spans[1:], Span("")], strict=False):
             if span.kind in {"text", "address", "unclosed"}:
-                self.prose += span.text
+                prose.append(span.text)
             elif (span.name if span.kind == "end" else span.kind) not in _EMPHASIS:
-                self.prose += GAP
+                prose.append(GAP)
                 if is_parsed or span.name == "measured":
                     self.pieces += self._pieces(span, following)
+        self.prose = "".join(prose)  # with GAP in the place of each piece
         if message.kind == "math":
             self.pieces.append(_formula(text, text))
         elif message.kind == "literal" and re.fullmatch(r"(?s)\s*<[A-Za-z].*>\s*", message.text):
