@@ -59,7 +59,7 @@ test: $(VENV)/.ready-proofs ## run the tests
 	@$(BIN)/python -m pytest -n auto
 
 test-quick: $(VENV)/.ready-dev ## run the tests that need neither `make tools` nor torch
-	@$(BIN)/python -m pytest -n auto -m "not tools and not slow"
+	@$(BIN)/python -m pytest -n auto --dist loadfile -m "not tools and not slow"
 
 lint: $(VENV)/.ready-dev ## run ruff, import-linter and mypy
 	$(BIN)/ruff check .

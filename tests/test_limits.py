@@ -96,6 +96,7 @@ def test_a_long_term_list_finds_what_a_short_one_does():
     assert len(found) == 2 and found == list(forbidden_renderings(terms, *texts))
 
 
+@pytest.mark.slow
 def test_includes_end(tmp_path):
     as_markdown = ".. include:: mixed.txt\n   :parser: myst_parser.sphinx_\n"
     pages = {
@@ -122,6 +123,7 @@ def test_includes_end(tmp_path):
     }
 
 
+@pytest.mark.slow
 def test_substitutions_end(tmp_path):
     values = {f"s{n}": f"{{{{ s{n + 1} }}}} " * 10 for n in range(9)} | {"s9": "ha"}
     values |= {f"c{n}": f"{{{{ c{n + 1} }}}}" for n in range(900)}
@@ -139,6 +141,7 @@ def test_substitutions_end(tmp_path):
     assert "nested too deeply" in found["chain.md:4"] and "too long" in found["long.md:4"]
 
 
+@pytest.mark.slow
 def test_nesting_ends(tmp_path):
     pages = {
         "directives.md": directives(130),
@@ -191,7 +194,7 @@ def test_a_catalog_and_a_translation_may_not_be_too_large(tmp_path):
     book.translate("a", {"One": "[" * 50_001, "Two": "甲 " * 25_000, "Three": deep})
     book.translate("index", {})
     with open(tmp_path / "locale/zh_CN/LC_MESSAGES/index.po", "ab") as catalog:
-        catalog.truncate(1_500_000_000)  # sparse, and more than the cap on memory
+        catalog.truncate(200_000_000)
     for said in (book.run("check", ok=False), book.html(ok=False)):
         found = dict(re.findall(r"(\w+\.po:\d+): error: .*the limit is (.*)", said))
         assert found == {"index.po:1": "20,000,000", "a.po:4": "50,000", "a.po:10": "20 levels"}

@@ -132,6 +132,7 @@ def differing(book, formats, folder):
 
 
 @pytest.mark.parametrize("seed", [1, 2])
+@pytest.mark.slow
 def test_random_edits(seed, tmp_path):
     chance, book = random.Random(seed), new_book(tmp_path / "book")
     formats = "-f", "html", "-f", "epub"
@@ -223,6 +224,7 @@ def test_all_three_formats_are_the_same_each_time(tmp_path):
 
 
 @pytest.mark.parametrize("blow", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.slow
 def test_the_build_after_an_interrupted_one_is_right(tmp_path, blow):
     book = new_book(tmp_path / "book")
     book.html(env=EPOCH)

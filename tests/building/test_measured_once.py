@@ -81,6 +81,7 @@ def test_six_editions_show_one_run(book):
     assert book.runs == 1
 
 
+@pytest.mark.slow
 def test_plain_sphinx_builds_at_the_same_moment_share_one_run(book):
     options = "-c", ".", "-b", "html", "-W", "-j", "2"
     builds = {
@@ -95,6 +96,7 @@ def test_plain_sphinx_builds_at_the_same_moment_share_one_run(book):
     assert book.runs == 1
 
 
+@pytest.mark.slow
 def test_eight_builds_at_once(book):
     builds = [book.start("proofbook", "build", "-f", "html") for _ in range(8)]
     said = [build.communicate()[0] for build in builds]
@@ -103,6 +105,7 @@ def test_eight_builds_at_once(book):
     assert book.runs == 1
 
 
+@pytest.mark.slow
 def test_what_leaves_a_proof_alone_runs_nothing(book, tmp_path):
     book.sphinx("gettext", "pot")
     assert not book.counter.exists()
@@ -123,6 +126,7 @@ def test_what_leaves_a_proof_alone_runs_nothing(book, tmp_path):
     assert book.runs == 1
 
 
+@pytest.mark.slow
 def test_an_edit_to_a_script_helper_or_input_runs_it_once(book):
     book.html()
     edits = [("dice.py", "100 +", "400 +", 423), ("_help.py", "20", "50", 453)]

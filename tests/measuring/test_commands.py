@@ -84,6 +84,7 @@ def test_requirements_are_decoded_strictly(bench):
     assert done.returncode == 1 and "requirements.txt:2: error: this is not UTF-8" in done.stderr
 
 
+@pytest.mark.slow
 def test_install_happens_in_the_proofs_interpreter_and_only_for_a_run(bench, tmp_path, monkeypatch):
     subprocess.run([sys.executable, "-m", "venv", tmp_path / "env"], check=True)
     info = "tinytool-1.0.dist-info"

@@ -164,6 +164,7 @@ def test_the_title_and_the_tools_words_in_a_new_language(tmp_path):
     assert "시험 책" in book.read("build/html/ko/index.html")
 
 
+@pytest.mark.slow
 def test_message_ids_are_those_of_stock_sphinx(tmp_path):
     pages = {
         f"source/{p.parent.name}.md": p.read_bytes() for p in ROOT.glob("tests/cases/*/page.md")

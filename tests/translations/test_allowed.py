@@ -234,7 +234,7 @@ SHOWING |= {"section", "h1", "div", "math"}
 ATTRIBUTES = {"class", "id", "href", "lang", "title", "role", "xmlns", "display", "alttext"}
 
 
-@pytest.mark.parametrize("suffix", ["md", "rst"])
+@pytest.mark.parametrize("suffix", ["md", pytest.param("rst", marks=pytest.mark.slow)])
 def test_no_message_that_passes_adds_an_active_element(tmp_path, suffix):
     chance, kind, passed = random.Random(12), suffix, {}
     for number in range(12_000):

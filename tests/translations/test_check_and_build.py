@@ -98,7 +98,7 @@ def errors_in(said):
     return set(re.findall(r"^.*: error: .*", said, re.MULTILINE))
 
 
-@pytest.mark.parametrize("seed", [1, 2])
+@pytest.mark.parametrize("seed", [1, pytest.param(2, marks=pytest.mark.slow)])
 def test_check_passes_exactly_when_the_build_does(tmp_path, seed):
     book, chance = TestBook(tmp_path, PAGES, ""), random.Random(seed)
     for _round in ("from nothing", "after edits"):

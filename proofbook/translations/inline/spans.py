@@ -101,5 +101,5 @@ class Html(HTMLParser):
             self.text += f" {data}"
 
     def parse_marked_section(self, i: int, report: bool = True) -> int:
-        """Before Python 3.13.4 `<![` fails an assertion. To a browser it starts a comment."""
+        """Python's own method can fail an assertion at `<![`. To a browser it starts a comment."""
         return self.parse_bogus_comment(i)

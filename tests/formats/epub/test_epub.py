@@ -191,6 +191,7 @@ def test_only_the_files_that_are_used(specimen):
     assert "teal" in epub.archive.read("_static/own.css").decode()
 
 
+@pytest.mark.slow
 def test_plain_sphinx_in_parallel_gives_the_same_bytes(specimen):
     specimen.sphinx("epub", "plain", "-j2", env=EPOCH | {"PYTHONHASHSEED": "5", "TZ": "Asia/Tokyo"})
     again = specimen.root / "plain" / "test-book-en.epub"
