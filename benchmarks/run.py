@@ -170,9 +170,8 @@ def growth(folder: Path, repeats: int) -> Iterator[Row]:
     """In seconds of CPU, less those of the same book at its smallest."""
     from proofbook.building.writing import preload
 
-    def cpu(shape: growing.Shape, size: int, work: str, runs: int = 1) -> float:
-        books = (growing.write_growing(folder / "book", shape, size) for _ in range(runs))
-        return min(forked(book, *WORK[work]).cpu for book in books)
+    def cpu(shape: growing.Shape, size: int, work: str) -> float:
+        return forked(growing.write_growing(folder / "book", shape, size), *WORK[work]).cpu
 
     whole = proofbook(growing.write_growing(folder / "book", growing.reworded, 10_000), "update")
     label = "`update` of 10,000 reworded messages, CPU with start-up, against 15 s"
@@ -180,8 +179,11 @@ def growth(folder: Path, repeats: int) -> Iterator[Row]:
     preload()
     importlib.import_module("pypinyin")
     for what, shape, size, work in GROWTH:
-        start, small = (cpu(shape, n, work, min(repeats, 3)) for n in (2, size))
-        costs = Cost(cpu(shape, 10 * size, work) - start), Cost(max(small - start, NOISE))
+        # The sizes take turns, and the least of each counts: a difference magnifies any drift.
+        turns = [(2, size, 2, size, 10 * size)] * min(repeats, 3)
+        runs = [(n, cpu(shape, n, work)) for turn in turns for n in turn]
+        start, small, large = (min(c for n, c in runs if n == m) for m in (2, size, 10 * size))
+        costs = Cost(large - start), Cost(max(small - start, NOISE))
         yield Row(f"{10 * size:,} {what} against {size:,}: {work}, CPU", *costs, 15)
 
 

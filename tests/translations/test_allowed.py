@@ -142,6 +142,8 @@ def test_a_mark_lets_a_translation_drop_a_piece_or_link_elsewhere(source, transl
         ("{download}`a file <a.py>`", "{download}`private`", "md"),
         ("{html}`two words`", "{html}`<img src=x onerror=x()> <b>`", "md"),
         ("{eval}`a + b`", "{eval}`a + secret`", "md"),
+        ("{download}`a <../../a.py>`", "{download}`甲 </b/> <../../a.py>`", "md"),
+        ("a", "[甲](private.txt/x/..)", "md"),
         ("![a](a.png)", "![甲](b.png)", "md"),
         ("the bay", "{{ place }}", "value"),
         ("seed : S", "种子 : `<script>`", "term"),

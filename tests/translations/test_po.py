@@ -192,7 +192,7 @@ def test_a_link_to_another_kind_of_file_is_not_quoted(tmp_path):
 def test_reading_never_raises(tmp_path):
     assert read_catalog(tmp_path).faults
     assert read_catalog(tmp_path / "absent.po").entries == []
-    for charset in ("rot13", "UTF-16", "idna", "nonsense", "undefined", "punycode"):
+    for charset in ("rot13", "UTF-16", "idna", "nonsense", "undefined", "punycode", "UTF-7"):
         assert errors(parse(SOUND.replace("UTF-8", charset)).faults)
     chance = random.Random(3)
     for _ in range(200):

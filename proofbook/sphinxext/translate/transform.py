@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
-from pathlib import PurePosixPath
+from posixpath import normpath
 from typing import Any
 
 from docutils import nodes
@@ -28,7 +28,7 @@ from proofbook.sphinxext.state import edition_of
 from proofbook.sphinxext.translate import markdown, rst
 from proofbook.sphinxext.translate.anchors import follow_reading_order, replacing_children
 from proofbook.sphinxext.translate.page import find
-from proofbook.translations.inline.spans import BLOCKS, has_words
+from proofbook.translations.inline.spans import BLOCKS, Span, has_words, split_target
 from proofbook.translations.lookup import Found
 from proofbook.translations.message import GLOSSARY_TERM, IMAGE, Dialect, Message
 from proofbook.translations.rules.pieces import term_key
@@ -132,13 +132,10 @@ class Translate(SphinxTransform):
 
     def _drop_new_downloads(self, node: nodes.Element, found: Found) -> None:
         """MyST publishes any file that a link names, and only here is it known which it found."""
-        ours, theirs = (
-            {span.name.removeprefix("./") for span in spans if span.kind == "link"}
-            for spans in (found.verdict.source, found.verdict.spans)
-        )
-        names = {PurePosixPath(each.partition("#")[0]).name for each in theirs - ours}
-        for link in list(node.findall(addnodes.download_reference)) if names else ():
-            if PurePosixPath(link["reftarget"]).name in names:
+        ours = {normpath(_target(s)) for s in found.verdict.source if s.kind in {"link", "role"}}
+        theirs = {normpath(_target(span)) for span in found.verdict.spans if span.kind == "link"}
+        for link in list(node.findall(addnodes.download_reference)) if theirs - ours else ():
+            if normpath(link["reftarget"]) not in ours:
                 problem = f"a translation may not link to the file {link['reftarget']}"
                 line = found.entry.line if found.entry else 0
                 self.page.faults.append(Fault(found.path, line, problem, warning=True))
@@ -191,6 +188,12 @@ class Translate(SphinxTransform):
                     texts = (find(self.env, part).text or part.text for part in parts)
                     value = ";".join(text.replace(";", ",") for text in texts)
                 node["entries"].append((kind, value, anchor, main, key))
+
+
+def _target(span: Span) -> str:
+    if span.kind == "link":
+        return span.name.removeprefix("path:").partition("#")[0]
+    return split_target(span.text)[1] or span.text
 
 
 def _point_terms(node: nodes.Element, headwords: dict[str, str]) -> None:

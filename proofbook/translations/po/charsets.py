@@ -11,6 +11,7 @@ from proofbook.base.files import decode
 from proofbook.translations.po import Saved
 
 _DECLARED = re.compile(rb"Content-Type:[^\n]*?charset=([\w.:-]+)", re.IGNORECASE)
+_PLAIN = rb"msgid +AGE- \u0061"  # which UTF-16, UTF-7 and unicode_escape would each change
 _HEADER_BYTES = 10_000
 _MARKS = {
     codecs.BOM_UTF8: "utf-8",
@@ -43,7 +44,7 @@ def _declared_encoding(data: bytes, path: Path, faults: list[Fault]) -> str:
     name = declared[1].decode("ascii")
     line = data.count(b"\n", 0, max(data.find(b"charset="), start.start())) + 1
     try:
-        if b"msgid".decode(name, "replace") != "msgid":  # idna and its kin refuse
+        if _PLAIN.decode(name, "replace") != _PLAIN.decode():  # idna and its kin refuse
             raise LookupError
     except (LookupError, UnicodeError):
         message = f"a catalog cannot be in charset {name!r}; use UTF-8"

@@ -6,6 +6,7 @@ No mark on an entry lifts these rules.
 from __future__ import annotations
 
 import os
+import posixpath
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -115,7 +116,8 @@ class _Allowed:
         elif not (twins := [s for s in same if role_pieces(s) == role_pieces(span)]):
             yield f"a translation may not add the role {span.typed}, or change what it names"
         elif name.partition(":")[0] in _RUNNING_ROLES or not (
-            name == "download" or any(_only_words(span.text, each.text) for each in twins)
+            (name == "download" and "<" not in title)
+            or any(_only_words(span.text, each.text) for each in twins)
         ):
             # Nothing is known of what a book's own role does with its text.
             yield f"in {span.typed} only plain words may differ from the English"
@@ -145,7 +147,7 @@ class _Allowed:
         if _ON_THE_WEB.match(address) or address.removeprefix("./") in own:
             return
         inside = _IN_THE_BOOK.fullmatch(address)
-        path = (inside[1] or "") if inside else ""
+        path = posixpath.normpath(inside[1] or "") if inside else ""
         if not inside or PurePosixPath(path).suffix not in _PAGES or self._is_download(path):
             yield f"a translation's link may lead to a page, or be http(s) or mailto; not {address}"
 
