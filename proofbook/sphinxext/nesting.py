@@ -23,7 +23,7 @@ from proofbook.base.faults import Fault
 from proofbook.base.limits import EXPANSIONS, INCLUDE_DEPTH, NESTING, SUBSTITUTION_CHARACTERS
 from proofbook.sphinxext.compat import around_nested_parsing
 from proofbook.sphinxext.pages import current_page, use_at
-from proofbook.sphinxext.state import EDITIONS
+from proofbook.sphinxext.state import reading_env
 
 TOO_DEEP = f"this is nested too deeply: the limit is {NESTING} levels"
 _FRAMES = 30 * NESTING  # a directive in a directive takes some twenty of Python's frames
@@ -105,8 +105,7 @@ def first_line(env: BuildEnvironment) -> int:
 
 def _reading(document: nodes.document) -> _Reading | None:
     """None for a document that is no page of a book."""
-    env = getattr(document.settings, "env", None)
-    if not (env and env.config in EDITIONS and env.docname):
+    if (env := reading_env(document)) is None:
         return None
     notes = env.current_document
     if _READING not in notes:

@@ -19,6 +19,7 @@ from proofbook.translations.report import Progress
 
 if TYPE_CHECKING:
     from sphinx.config import Config
+    from sphinx.environment import BuildEnvironment
 
 
 @dataclass
@@ -67,3 +68,9 @@ EDITIONS: WeakKeyDictionary[Config, EditionState] = WeakKeyDictionary()
 def edition_of(config: Config) -> EditionState:
     """Known from `config-inited` on, for handlers of the default priority."""
     return EDITIONS[config]
+
+
+def reading_env(document: object) -> BuildEnvironment | None:
+    """None unless the document is a page of a book, and is being read."""
+    env = getattr(getattr(document, "settings", None), "env", None)
+    return env if env and env.config in EDITIONS and env.docname else None

@@ -25,7 +25,7 @@ from proofbook.base.limits import LIST_DEPTH, NESTING
 from proofbook.sphinxext.compat import after_rendering, message_id, number_equation_labels
 from proofbook.sphinxext.nesting import TOO_DEEP, first_line
 from proofbook.sphinxext.pages import current_page
-from proofbook.sphinxext.state import EDITIONS, edition_of
+from proofbook.sphinxext.state import edition_of, reading_env
 from proofbook.sphinxext.translate.page import find, substitution_value, value_roles
 from proofbook.sphinxext.translate.rst import mark_rst
 from proofbook.translations.inline.cjk import cjk_rules, reading_cjk
@@ -65,19 +65,13 @@ def prepare_parser(parser: MarkdownIt) -> None:
     after_rendering(parser, "substitution_inline", partial(_expose_substitution, parser))
 
 
-def _env_of(parser: MarkdownIt) -> BuildEnvironment | None:
-    """None for a parser that is not reading a page of a book."""
-    env = getattr(getattr(parser.options.get("document"), "settings", None), "env", None)
-    return env if env and env.config in EDITIONS and env.docname else None
-
-
 def _parse_blocks(state: StateCore) -> None:
     options = state.md.options
     usual, options.maxNesting = options.maxNesting, _DEEPEST
     rules_core.block(state)
     options.maxNesting = usual
     cut = next((t for t in state.tokens if t.nesting > 0 and t.level >= _DEEPEST - 1), None)
-    if cut and (env := _env_of(state.md)):
+    if cut and (env := reading_env(options.get("document"))):
         problem = f"this is nested too deeply: the limit is {LIST_DEPTH} levels of a list"
         _refuse(env, state.md, cut, problem)
 
@@ -97,7 +91,7 @@ def _depth(tokens: Sequence[Token]) -> int:
 
 def _parse_inline(state: StateCore) -> None:
     parser = state.md
-    if (env := _env_of(parser)) is None:
+    if (env := reading_env(parser.options.get("document"))) is None:
         return rules_core.inline(state)
     file, dialect = parser.options["document"]["source"], current_dialect(parser, state.env)
     markdown_parsers(env).setdefault(file, parser)
@@ -164,7 +158,7 @@ def _expose_substitution(parser: MarkdownIt, token: SyntaxTreeNode, made: list[n
     if value is None and is_text and values.keys() & re.findall(r"\w+", name):
         value = "".join(node.astext() for node in made)  # an expression, such as `name | upper`
     is_inline = made and all(isinstance(node, nodes.Text | nodes.Inline) for node in made)
-    if isinstance(value, str) and is_inline and _env_of(parser):
+    if isinstance(value, str) and is_inline and reading_env(parser.options.get("document")):
         parent, line = made[0].parent, token.map[0] if token.map else 0
         message = Message(value, line=line, kind="markdown", dialect=current_dialect(parser))
         if wrapper := substitution_value(name, message, made, parser.options["document"]["source"]):

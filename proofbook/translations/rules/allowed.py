@@ -19,7 +19,13 @@ from proofbook.translations.inline import parse
 from proofbook.translations.inline.spans import HOLDERS, TEXT_ROLES, Html, Span, split_target
 from proofbook.translations.message import GLOSSARY_TERM, IMAGE, SUBSTITUTION, Message
 from proofbook.translations.rules import tex
-from proofbook.translations.rules.pieces import INERT_TAGS, REFERENCE_ROLES, WORDED, role_pieces
+from proofbook.translations.rules.pieces import (
+    INERT_TAGS,
+    NUMBER_FIELD,
+    REFERENCE_ROLES,
+    WORDED,
+    role_pieces,
+)
 
 _HARMLESS = {"text", "escaped", "unclosed", "code", "field", "title", "footnote", "end"}
 _HARMLESS |= {"emphasis", "strong", "other", "reference", "target"}
@@ -103,11 +109,7 @@ class _Allowed:
         same = [each for each in self._of_kind("role") if each.name == span.name]
         if name == "math":
             yield from self._formula(span.text, [each.text for each in same])
-        elif (
-            name == "numref"
-            and target
-            and re.search("[%{}]", re.sub(r"%s|\{(number|name)\}", "", title))
-        ):
+        elif name == "numref" and target and re.search("[%{}]", NUMBER_FIELD.sub("", title)):
             yield f"{span.typed} may hold no field but %s, {{number}} and {{name}}"
         elif name in _SHOWING_ROLES | REFERENCE_ROLES or re.split("[:+]", name)[0] in _DOMAINS:
             return

@@ -28,7 +28,7 @@ REFERENCE_ROLES = {
     *("pep", "program", "ref", "regexp", "rfc", "term", "token", "type"),
 }
 _TARGET_ROLES = REFERENCE_ROLES | {"download", "file", "sub-ref"}
-_NUMBER_FIELD = re.compile(r"%s|\{(?:number|name)\}")
+NUMBER_FIELD = re.compile(r"%s|\{(?:number|name)\}")
 _NAME_OR_PATH = re.compile(r"[!-~]*(?:[0-9_/#]|\.\w)[!-~]*")
 _STRING = re.compile(r"""'[^']*'|"[^"]*\"""")
 _CODE_PROSE = re.compile(r"""(?:^|\s)(?:#|//).*|/\*[\s\S]*?\*/|"{3}[\s\S]*?"{3}|".*?"|'.*?'""")
@@ -150,7 +150,7 @@ def role_pieces(role: Span) -> list[Piece]:
         # Notes in braces may be translated, and the keys put in another order.
         keys = re.sub(r"\{[^{}]*\}", "", content).split(",")
         return [Piece(kind, key.strip(), shown, content) for key in keys]
-    elif name == "numref" and target and not _NUMBER_FIELD.search(split_target(content)[0]):
+    elif name == "numref" and target and not NUMBER_FIELD.search(split_target(content)[0]):
         key = f"{target} with no place for the number"
     elif target is not None:
         key = target.strip()
