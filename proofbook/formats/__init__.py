@@ -64,7 +64,7 @@ def _typeset(book: Book, language: Language, latex_folder: Path, output: Path) -
 
 
 def _missing_tex(language: Language) -> str | None:
-    from proofbook.formats.pdf.typeset import missing_tools
+    from proofbook.formats.pdf.tools import missing_tools
 
     return missing_tools(language)
 

@@ -5,8 +5,9 @@ import sys
 import pytest
 from pyuca.collator import Collator_10_0_0
 
+from proofbook.base.collation import sort_key
 from proofbook.base.languages import ENGLISH, find_language
-from proofbook.base.writing_systems import columns, noto_region, sort_key
+from proofbook.base.writing_systems import columns, noto_region
 
 
 @pytest.mark.parametrize(
@@ -37,7 +38,8 @@ def test_ascii_loads_no_table():
     script = """
 import sys
 from proofbook.base.languages import ENGLISH
-from proofbook.base.writing_systems import columns, sort_key
+from proofbook.base.collation import sort_key
+from proofbook.base.writing_systems import columns
 assert sort_key("a", ENGLISH) < sort_key("b", ENGLISH) and columns("a") == 1
 assert not {"pyuca", "pypinyin", "wcwidth"} & set(sys.modules)
 """

@@ -3,10 +3,7 @@
 from __future__ import annotations
 
 import json
-import os
 import re
-import shutil
-import subprocess
 from functools import partial
 from pathlib import Path
 
@@ -15,7 +12,6 @@ from sphinx.builders import Builder
 from sphinx.config import Config
 from sphinx.highlighting import PygmentsBridge
 from sphinx.locale import _ as sphinx_words
-from sphinx.transforms.post_transforms.images import ImageConverter
 from sphinx.util import logging
 from sphinx.util.osutil import make_filename_from_project
 from sphinx.util.typing import ExtensionMetadata
@@ -96,8 +92,6 @@ def _is_designed(app: Sphinx) -> bool:
 
 
 def _use_design(app: Sphinx) -> None:
-    if app.builder.format == PDF.builder:
-        app.add_post_transform(ConvertSvg)
     if not _is_designed(app):
         return
     from proofbook.formats.pdf.translator import BookTranslator
@@ -112,7 +106,11 @@ def _write_support(app: Sphinx, builder: Builder) -> None:
         return
     config, folder = app.config, Path(app.outdir)
     documents = [document[1] for document in config.latex_documents]
-    manifest = {"engine": config.latex_engine, "documents": documents}
+    manifest = {
+        "engine": config.latex_engine,
+        "designed": _is_designed(app),
+        "documents": documents,
+    }
     write_atomically(folder / MANIFEST, json.dumps(manifest))
     if not _is_designed(app):
         return
@@ -163,23 +161,3 @@ def _write_colours(app: Sphinx, error: Exception | None) -> None:
         return
     colours = PygmentsBridge("latex", "proofbook.formats.pdf.listing.PrintStyle").get_stylesheet()
     write_atomically(Path(app.outdir) / "sphinxhighlight.sty", colours)
-
-
-class ConvertSvg(ImageConverter):
-    """LaTeX cannot read SVG, so a page's own SVG images are converted, and stay vector."""
-
-    default_priority = 210  # after any converter that the author has chosen
-    conversion_rules = [("image/svg+xml", "application/pdf")]  # noqa: RUF012
-
-    def is_available(self) -> bool:
-        if not shutil.which("rsvg-convert"):
-            logger.warning("an SVG image in a PDF needs rsvg-convert; `make tools` installs it")
-            return False
-        return True
-
-    def convert(self, _from: str | os.PathLike[str], _to: str | os.PathLike[str]) -> bool:
-        command = ["rsvg-convert", "--format=pdf", f"--output={_to}", os.path.abspath(_from)]
-        done = subprocess.run(command, capture_output=True, check=False)
-        if done.returncode:
-            logger.warning("%s: %s", _from, done.stderr.decode("utf-8", "replace").strip())
-        return not done.returncode

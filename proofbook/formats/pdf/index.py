@@ -11,8 +11,8 @@ from itertools import groupby
 from sphinx.locale import _ as sphinx_words
 from sphinx.util.index_entries import split_index_msg
 
+from proofbook.base.collation import sort_key, spelling
 from proofbook.base.languages import Language
-from proofbook.base.writing_systems import sort_key, spelling
 
 _KANA_ROWS = "あかさたなはまやらわ"
 

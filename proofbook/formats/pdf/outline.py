@@ -7,11 +7,10 @@ from itertools import takewhile
 
 from docutils import nodes
 from sphinx import addnodes
-from sphinx.util.math import wrap_displaymath
 from sphinx.util.nodes import clean_astext
 from sphinx.writers.latex import LaTeXTranslator
 
-from proofbook.formats.shared.contents import chapter_label, dotted, equation_number
+from proofbook.formats.shared.contents import chapter_label, dotted
 from proofbook.sphinxext.state import edition_of
 
 _COUNTERS = {"figure": "figure", "table": "table", "code-block": "literalblock"}
@@ -53,15 +52,6 @@ class OutlineTranslator(LaTeXTranslator):
         text = self.encode(node.astext()).replace(" ", "~", 1)
         self.body.append(rf"{self.hyperlink(target)}\sphinxcrossref{{{text}}}}}}}")
         raise nodes.SkipNode
-
-    def visit_math_block(self, node: nodes.math_block) -> None:
-        if number := equation_number(self.builder.env, node):
-            self.body.append(rf"\proofbookitem{{equation}}{{{self.encode(number)}}}")
-        elif not node.get("no-wrap", node.get("nowrap")):
-            # Under `math_number_all`, Sphinx would number Markdown's $$ in LaTeX alone.
-            self.body.append(wrap_displaymath(node.astext(), None, False))
-            raise nodes.SkipNode
-        super().visit_math_block(node)
 
     def number_item(self, node: nodes.Element) -> None:
         kind = self.builder.env.domains.standard_domain.get_enumerable_node_type(node)

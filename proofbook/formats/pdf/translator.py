@@ -18,10 +18,12 @@ from sphinx.util.nodes import traverse_parent
 from proofbook.base.languages import Language
 from proofbook.base.writing_systems import columns
 from proofbook.formats.pdf import text
+from proofbook.formats.pdf.formulas import FormulaTranslator
 from proofbook.formats.pdf.index import Index
 from proofbook.formats.pdf.listing import CodeTranslator
 from proofbook.formats.pdf.log import SOURCE_MARK
 from proofbook.formats.pdf.outline import OutlineTranslator
+from proofbook.formats.pdf.prose import ProseTranslator
 from proofbook.formats.pdf.scripts import Script, appendix, attachments, scripts_of, with_page
 from proofbook.formats.pdf.tables import lay_out
 from proofbook.sphinxext.directives.nodes import proof_script
@@ -39,8 +41,7 @@ _NUMBERED_NAME = re.compile(r"\w{1,9} \d[\d.]*( \w{1,2})?")  # Part 9, 第 9 部
 _BLOCKS = nodes.section, nodes.paragraph, nodes.math_block, nodes.raw, nodes.table, nodes.figure
 
 
-class BookTranslator(CodeTranslator, OutlineTranslator):
-    _in_english = 0
+class BookTranslator(ProseTranslator, CodeTranslator, FormulaTranslator, OutlineTranslator):
     _appendix_is_written = False
 
     @cached_property
@@ -73,18 +74,6 @@ class BookTranslator(CodeTranslator, OutlineTranslator):
         elements["printindex"] = elements["printindex"].replace(r"\printindex", index)
         elements["contentsname"] = config.latex_elements.get("contentsname", "")
         return super().astext()
-
-    def encode(self, words: str) -> str:
-        has_xecjk = edition_of(self.config).language.cjk and not self._in_english
-        if self.literal_whitespace:
-            latex = text.escape(words, any_font=not has_xecjk)
-            return latex.replace("\n", "~\\\\\n").replace(" ", "~")
-        latex = text.prose(words, any_font=not has_xecjk)
-        if not has_xecjk:
-            return latex
-        # xeCJK would drop the spaces round a dot that parts a list, and before a link or a value.
-        latex = latex.replace(" · ", r"\ \proofbooklatin{·}\ ")
-        return re.sub(r"(?<=[^\0-\x7f]) \Z", r"\\ ", latex)
 
     def encode_uri(self, address: str) -> str:
         plain = quote(address, safe="%/:?#@!&'()*+,;=~[]")
@@ -164,18 +153,6 @@ class BookTranslator(CodeTranslator, OutlineTranslator):
             self.body.append(f"\n{style}{{{self.encode(node.astext())}}}\n")
             raise nodes.SkipNode
         super().visit_paragraph(node)
-
-    def visit_inline(self, node: nodes.Element) -> None:
-        if "untranslated" in node["classes"]:
-            self._in_english += 1
-            self.body.append(r"\proofbookenglish{")
-            self.context.append("}")
-        else:
-            super().visit_inline(node)
-
-    def depart_inline(self, node: nodes.Element) -> None:
-        self._in_english -= "untranslated" in node["classes"]
-        super().depart_inline(node)
 
     def visit_reference(self, node: nodes.Element) -> None:
         address = node.get("refuri", "")

@@ -7,9 +7,9 @@ import os
 import re
 import shutil
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 from subprocess import DEVNULL, PIPE, STDOUT, Popen, TimeoutExpired
+from typing import Any
 
 from proofbook.base.faults import BookError, Fault
 from proofbook.base.files import digest, file_digest, remove, state_of, write_atomically
@@ -17,19 +17,8 @@ from proofbook.base.languages import Language
 from proofbook.book import Book
 from proofbook.formats.pdf.log import Log
 
-#: In the LaTeX folder: the engine, and the documents to give it.
+#: In the LaTeX folder: the engine, whether the design is ours, and the documents.
 MANIFEST = "proofbook.json"
-_TEX_FILES = {
-    "framed.sty": "texlive-latex-extra",
-    "bchr8a.pfb": "texlive-fonts-recommended",
-    "fontspec.sty": "texlive-latex-recommended",
-}
-_CJK_FILES = {"xeCJK.sty": "texlive-xetex", "ctexhook.sty": "texlive-lang-chinese"}
-_FONTS = {
-    "DejaVu Sans Mono": "fonts-dejavu-core",
-    "FreeSerif": "fonts-freefont-otf",
-    "Noto Sans CJK JP": "fonts-noto-cjk",
-}
 _CARRIED = (".aux", ".toc", ".lof", ".lot", ".out")  # what one pass leaves for the next
 _MOST_PASSES = 6
 _PATIENCE = 60  # seconds
@@ -44,21 +33,6 @@ _SETTINGS = {
 }
 
 
-def missing_tools(language: Language) -> str | None:
-    """What has to be installed before this language can be typeset."""
-    if not all(map(shutil.which, ("xelatex", "xdvipdfmx", "kpsewhich"))):
-        return "a PDF needs XeLaTeX and the Noto CJK fonts; `make tools` installs them"
-    files = _TEX_FILES | (_CJK_FILES if language.cjk else {})
-    found = _said("kpsewhich", *files)
-    packages = [package for name, package in files.items() if name not in found]
-    if shutil.which("fc-list"):
-        found = _said("fc-list", ":", "family")
-        packages += [package for name, package in _FONTS.items() if name not in found]
-    if packages:
-        return f"a PDF needs {', '.join(packages)} (Debian's names); `make tools` installs them"
-    return None
-
-
 def typeset(book: Book, language: Language, latex_folder: Path, output: Path) -> list[Fault]:
     manifest = json.loads((latex_folder / MANIFEST).read_bytes())
     if not manifest["documents"]:
@@ -71,7 +45,7 @@ def typeset(book: Book, language: Language, latex_folder: Path, output: Path) ->
         if typeset_from is None:
             remove(kept)
         try:
-            _run(book, language, manifest["engine"], latex_folder, work / document.name, kept)
+            _run(book, language, manifest, latex_folder, work / document.name, kept)
         except BookError as error:
             return list(error.faults)
         # A driver that could not write its last bytes does not always say so.
@@ -85,9 +59,14 @@ def typeset(book: Book, language: Language, latex_folder: Path, output: Path) ->
 
 
 def _run(
-    book: Book, language: Language, engine: str, latex_folder: Path, document: Path, kept: Path
+    book: Book,
+    language: Language,
+    manifest: dict[str, Any],
+    latex_folder: Path,
+    document: Path,
+    kept: Path,
 ) -> None:
-    work = document.parent
+    work, engine = document.parent, manifest["engine"]
     remove(work)
     shutil.copytree(latex_folder, work)
     # TeX cannot allow single files, so an author who names one outside has chosen to allow all.
@@ -105,7 +84,7 @@ def _run(
             said = "\n  ".join(said.strip().splitlines()[-4:])
             raise BookError(Fault(document, 0, f"{command[0]} failed:\n  {said}"))
 
-    if engine != "xelatex":  # the author's choice, for which Sphinx wrote a latexmkrc
+    if not manifest["designed"]:  # the author's choice, for which Sphinx wrote a latexmkrc
         if not shutil.which("latexmk"):
             raise BookError(Fault(document, 0, f"{engine} needs latexmk; run `make tools`"))
         is_japanese = engine in {"platex", "uplatex"}
@@ -119,12 +98,14 @@ def _run(
                 shutil.copy(path, work)
     for _pass in range(_MOST_PASSES):
         before = _carried(work)
-        run("xelatex", "-no-pdf", "-no-mktex=tfm", *_OPTIONS, document.name)
+        run(engine, *["-no-pdf"] * (engine == "xelatex"), "-no-mktex=tfm", *_OPTIONS, document.name)
         is_padded = b"Temporary extra page" in document.with_suffix(".log").read_bytes()
         if _carried(work) == before and not is_padded:
             break
     else:
         raise BookError(Fault(document, 0, f"page numbers still move after {_MOST_PASSES} passes"))
+    if engine != "xelatex":
+        return
     # Level 9 takes twice as long as 6, for a file that is hardly smaller.
     run("xdvipdfmx", "-q", "-E", "-z", "6", document.with_suffix(".xdv").name)
     document.with_suffix(".xdv").unlink()
@@ -170,8 +151,3 @@ def _digest_of(folder: Path) -> str:
     files = sorted(path for path in folder.rglob("*") if path.is_file())
     names = (f"{path.relative_to(folder)}:{file_digest(path)}" for path in files)
     return digest(os.environ.get("SOURCE_DATE_EPOCH", ""), *names)
-
-
-@cache
-def _said(*command: str) -> str:
-    return _execute(command, Path.cwd())[1]

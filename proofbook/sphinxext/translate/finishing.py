@@ -10,8 +10,8 @@ from sphinx import addnodes
 from sphinx.transforms import SphinxSmartQuotes, SphinxTransform
 from sphinx.util.nodes import clean_astext
 
+from proofbook.base.collation import sort_key
 from proofbook.base.faults import Fault
-from proofbook.base.writing_systems import sort_key
 from proofbook.sphinxext.compat import heading_slugs
 from proofbook.sphinxext.directives.nodes import generated, notice
 from proofbook.sphinxext.pages import current_page, use_at

@@ -133,7 +133,7 @@ def test_an_endless_loop_is_stopped(tmp_path, monkeypatch):
     latex = tmp_path / "latex"
     latex.mkdir()
     (latex / "loop.tex").write_text(r"\def\again{\again}\again", encoding="utf-8")
-    manifest = '{"engine": "xelatex", "documents": ["loop.tex"]}'
+    manifest = '{"engine": "xelatex", "designed": true, "documents": ["loop.tex"]}'
     (latex / typeset.MANIFEST).write_text(manifest, encoding="utf-8")
     (fault,) = typeset.typeset(book, ENGLISH, latex, tmp_path / "loop.pdf")
     assert "was stopped" in fault.message
