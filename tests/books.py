@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -29,6 +30,12 @@ class TestBook:
     def __init__(self, root, files=None, conf=MYST):
         self.root = Path(root)
         self.write({"conf.py": CONF + conf, **(files or {})})
+
+    @classmethod
+    def sample(cls, name, root):
+        book = cls(root)
+        shutil.copytree(ROOT / "tests" / "samples" / name, root, dirs_exist_ok=True)
+        return book
 
     def write(self, files):
         for name, content in files.items():

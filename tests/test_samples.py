@@ -1,31 +1,74 @@
 """Whole books that once went wrong. Each has an expect.json that says what is right."""
 
 import json
-import shutil
+import re
 
 import pytest
 from books import ROOT, TestBook, main_of
+from finished import TEX, epub_text, epubcheck, pdftotext
+from pypdf import PdfReader
 
-SAMPLES = sorted((ROOT / "tests" / "samples").iterdir())
-KNOWN = {"about", "command", "exit", "says", "never_says", "files"}
+from proofbook.formats.pdf.readback import read_pdf
+
+KNOWN = {"about", "command", "exit", "says", "never_says", "files", "exists", "epubcheck", "by_eye"}
+READERS = {".html": lambda path: main_of(path).get_text(), ".pdf": pdftotext, ".epub": epub_text}
+
+
+def bookmarks_have_greek(pdf):
+    titles = str(PdfReader(pdf).outline)
+    assert "α" in titles and "β" in titles
+
+
+def lines_stay_apart(pdf):
+    text = pdftotext(pdf)
+    assert {"15", "30", "covered", "open"} <= set(text.split())
+
+
+def hindi_is_shaped(pdf):
+    """TeX's own order is the drawn one, where a short i has moved before its consonant."""
+    drawn = "".join(read_pdf(pdf).texts.values())
+    assert "िक" in drawn
+
+
+#: What stands in for the eye, for each sample that has `by_eye`.
+BY_EYE = {
+    "pdf-bookmark-math": bookmarks_have_greek,
+    "pdf-html-inline": lines_stay_apart,
+    "pdf-indic-shaping": hindi_is_shaped,
+}
+
+
+def samples():
+    for folder in sorted((ROOT / "tests" / "samples").iterdir()):
+        expected = json.loads((folder / "expect.json").read_bytes())
+        tools = [*TEX] if "pdf" in expected["command"] else []
+        tools += ["epubcheck"] if "epubcheck" in expected else []
+        tools += ["dot"] if "graphviz" in folder.name else []
+        marks = [pytest.mark.tools(*tools)] if tools else []
+        yield pytest.param(folder.name, expected, id=folder.name, marks=marks)
 
 
 def unspaced(text):
-    return "".join(text.split())
+    """pdftotext also puts marks of direction round right-to-left words."""
+    return re.sub("[\\s\u202a-\u202e]", "", text)
 
 
-@pytest.mark.parametrize("sample", SAMPLES, ids=lambda sample: sample.name)
-def test_sample(sample, tmp_path):
-    expected = json.loads((sample / "expect.json").read_bytes())
+@pytest.mark.parametrize(("name", "expected"), list(samples()))
+def test_sample(name, expected, tmp_path):
     assert expected.keys() <= KNOWN
-    book = TestBook(tmp_path)
-    shutil.copytree(sample, tmp_path, dirs_exist_ok=True)
+    book = TestBook.sample(name, tmp_path)
     said = book.run(*expected["command"], ok=expected["exit"] == 0)
     assert [each for each in expected["says"] if each not in said] == []
     assert [each for each in expected["never_says"] if each in said] == []
-    for name, wanted in expected["files"].items():
-        text, source = unspaced(main_of(tmp_path / name).get_text()), book.read(name)
+    for file, wanted in expected["files"].items():
+        path = tmp_path / file
+        text = unspaced(READERS[path.suffix](path))
         assert [each for each in wanted.get("has", ()) if unspaced(each) not in text] == []
         assert [each for each in wanted.get("lacks", ()) if unspaced(each) in text] == []
-        assert [each for each in wanted.get("raw_has", ()) if each not in source] == []
-        assert [each for each in wanted.get("raw_lacks", ()) if each in source] == []
+        assert [each for each in wanted.get("raw_has", ()) if each not in book.read(file)] == []
+        assert [each for each in wanted.get("raw_lacks", ()) if each in book.read(file)] == []
+    assert [each for each in expected.get("exists", ()) if not any(tmp_path.glob(each))] == []
+    if "epubcheck" in expected:
+        epubcheck(tmp_path / expected["epubcheck"])
+    if "by_eye" in expected:
+        BY_EYE[name](tmp_path / next(iter(expected["files"])))

@@ -1,10 +1,8 @@
 """Real books, read as a reader would and judged by epubcheck."""
 
 import io
-import os
 import re
 import shutil
-import subprocess
 import zipfile
 from pathlib import Path
 from xml.etree import ElementTree
@@ -12,6 +10,7 @@ from xml.etree import ElementTree
 import pytest
 from books import MYST, TestBook, text_of
 from bs4 import BeautifulSoup
+from finished import epubcheck
 from PIL import Image
 
 pytestmark = pytest.mark.filterwarnings("ignore::bs4.XMLParsedAsHTMLWarning")
@@ -75,15 +74,6 @@ def bare(tmp_path_factory):
     book.translate("proofbook", {"Test Book": "परीक्षा <पुस्तक>"}, "hi")
     book.sphinx("epub", "out", "-W", "-D", "language=hi")
     return Epub(book.root / "out" / "test-book-hi.epub")
-
-
-def epubcheck(path):
-    program = Path(shutil.which("epubcheck", os.F_OK)).resolve()
-    command = ["java", "-XX:TieredStopAtLevel=1", "-jar"] if program.suffix == ".jar" else []
-    done = subprocess.run(
-        [*command, program, "--failonwarnings", path], capture_output=True, encoding="utf-8"
-    )
-    assert done.returncode == 0, done.stdout + done.stderr
 
 
 @pytest.mark.tools("epubcheck")
