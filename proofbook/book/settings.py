@@ -12,6 +12,8 @@ SETTINGS: dict[str, Any] = {
     "proofbook_first_chapter": 1,
     "proofbook_accent": "#1f6f8b",
     "proofbook_cover": "",  # the name of a drawing
+    "proofbook_copyright_text": "",  # paragraphs for the copyright page
+    "proofbook_isbn": "",  # the source language's, or a dict with keys such as "ja" and "ja.epub"
     "proofbook_words": [],  # phrases of the book's own directives, for proofbook.po
     "proofbook_model_translated": [],  # language codes
     "proofbook_repository": "",  # an address with {path} and {line} in it
@@ -27,4 +29,5 @@ TRANSLATED = (
     "epub_description",
     "proofbook_subtitle",
     "proofbook_chapter_label",
+    "proofbook_copyright_text",
 )

@@ -6,7 +6,7 @@ from sphinx.application import Sphinx
 from sphinx.util.typing import ExtensionMetadata
 
 from proofbook.formats import FORMATS, format_of
-from proofbook.formats.shared import identity, images
+from proofbook.formats.shared import identity, images, imprint
 from proofbook.sphinxext.state import edition_of
 
 
@@ -18,6 +18,7 @@ def _choose_images(app: Sphinx) -> None:
 def setup(app: Sphinx) -> ExtensionMetadata:
     app.connect("builder-inited", _choose_images)
     app.connect("builder-inited", identity.check_identity, priority=50)  # before any proof runs
+    app.connect("builder-inited", imprint.check_isbns, priority=50)
     app.connect("builder-inited", images.join_builder)
     app.connect("write-started", identity.draw_cover, priority=30)
     for format in FORMATS.values():

@@ -13,7 +13,7 @@ from gettext import NullTranslations
 from typing import Any
 
 from docutils import nodes
-from docutils.parsers.rst import roles, states
+from docutils.parsers.rst import directives, roles, states
 from docutils.parsers.rst.directives.misc import Include
 from jinja2 import BytecodeCache
 from markdown_it import MarkdownIt
@@ -26,6 +26,7 @@ from sphinx.application import Sphinx
 from sphinx.builders import Builder, epub3
 from sphinx.config import Config
 from sphinx.environment import BuildEnvironment
+from sphinx.environment.collectors.toctree import TocTreeCollector
 from sphinx.highlighting import PygmentsBridge
 from sphinx.highlighting import logger as highlighting_logger
 from sphinx.jinja2glue import BuiltinTemplateLoader
@@ -119,6 +120,15 @@ def parser_for(env: BuildEnvironment, file: str) -> type:
     kinds = (kind for end, kind in env.config.source_suffix.items() if file.endswith(end))
     kind = next((kind or "restructuredtext" for kind in kinds), "")
     return env._registry.source_parsers.get(kind, object)
+
+
+def registered_directive(name: str) -> type:
+    return directives._directives[name]  # type: ignore[attr-defined,no-any-return]
+
+
+def around_numbering(wrapper: Callable[..., list[str]]) -> None:
+    """Sphinx numbers the figures from the sections at once, with no event between."""
+    wrap_method(TocTreeCollector, "assign_section_numbers", wrapper)
 
 
 def registered_roles() -> Iterator[tuple[str, object]]:

@@ -32,6 +32,7 @@ from proofbook.sphinxext.directives import (
     nodes,
     proof,
     references,
+    toctree,
 )
 from proofbook.sphinxext.extraction import MessageLister
 from proofbook.sphinxext.pages import BookDomain
@@ -46,7 +47,7 @@ def register(app: Sphinx) -> None:
     if "myst_nb" not in app.config.extensions:  # which brings its own Markdown parser
         app.setup_extension("myst_parser")
     for name, value in SETTINGS.items():
-        app.add_config_value(name, value, "env")
+        app.add_config_value(name, value, "env", (str, dict) if name == "proofbook_isbn" else ())
     app.add_config_value("proofbook_keep_going", False, "")
     app.add_domain(BookDomain)
     app.connect("config-inited", _open_edition, priority=100)
@@ -56,6 +57,7 @@ def register(app: Sphinx) -> None:
     speed_up_long_input()
 
     app.connect("builder-inited", checks.run_proofs, priority=100)
+    app.connect("builder-inited", numbering.take_over)
     app.connect("env-get-outdated", freshness.pages_to_read)
     app.connect("env-before-read-docs", checks.check_encodings)
     app.connect("env-before-read-docs", freshness.start_reading)
@@ -66,8 +68,6 @@ def register(app: Sphinx) -> None:
     app.connect("doctree-read", freshness.note_dependencies, priority=900)
     app.connect("env-updated", page.settle_pages, priority=100)  # before others use the pages
     app.connect("env-updated", measured.find_shown_proofs, priority=110)
-    app.connect("env-get-updated", numbering.restore_numbers, priority=400)
-    app.connect("env-get-updated", numbering.shift_numbers, priority=600)
     app.connect("env-get-updated", freshness.pages_to_write, priority=900)
     # Nothing touches the output until every fault has had its chance, at priority 100.
     app.connect("write-started", freshness.finish_reading, priority=10)
@@ -105,6 +105,8 @@ def _register_markup(app: Sphinx) -> None:
     app.add_directive("answer", answer.AnswerDirective)
     app.add_directive("reference", references.ReferenceDirective)
     app.add_directive("colophon", colophon.ColophonDirective)
+    app.connect("config-inited", toctree.add_options)
+    app.add_transform(toctree.FindParts)
     app.add_transform(measured.FillValues)
     app.add_transform(proof.FillProofs)
     app.add_transform(drawing.CollectLabels)

@@ -125,6 +125,7 @@ def _shared_facts(env: BuildEnvironment) -> Iterator[object]:
     yield [language.folder for language in edition_of(env.config).book.languages]
     yield sorted(env.domaindata["std"]["labels"].items())
     yield sorted(env.toctree_includes.items())
+    yield any(env.domains.index_domain.entries.values())  # for the link to the index
     for domain in env.domains.sorted():
         yield sorted((*map(str, entry),) for entry in domain.get_objects())
     for docname, page in sorted(pages_of(env).items()):

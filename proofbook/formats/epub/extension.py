@@ -16,17 +16,20 @@ from sphinx.application import Sphinx
 from sphinx.builders.epub3 import Epub3Builder
 from sphinx.config import Config
 from sphinx.environment.adapters.toctree import document_toc
+from sphinx.locale import _ as sphinx_words
 from sphinx.util import logging
 from sphinx.util.typing import ExtensionMetadata
 
 from proofbook.base.faults import BookError, Fault
 from proofbook.base.files import write_atomically
+from proofbook.formats import EPUB
 from proofbook.formats.epub.cover import Cover
 from proofbook.formats.epub.package import NAVIGATION, Package
 from proofbook.formats.epub.scripts import script_pages
 from proofbook.formats.epub.translator import EpubTranslator
 from proofbook.formats.shared.contents import Contents, Item, chapter_label
 from proofbook.formats.shared.identity import WHITE, Colour, accent, bad_setting, cover_drawing
+from proofbook.formats.shared.imprint import copyrights, imprint, isbn, isbn_digits
 from proofbook.formats.shared.templating import keep_compiled, render
 from proofbook.formats.shared.translator import SharedTranslator
 from proofbook.sphinxext.compat import (
@@ -57,7 +60,8 @@ def _set_defaults(app: Sphinx, config: Config) -> None:
     slug, language = edition.book.slug, edition.language
     # A reader's library takes a file with a known identifier for a newer copy of that book.
     identifier = uuid.uuid5(uuid.NAMESPACE_URL, f"proofbook:{slug}:{language.tag}")
-    default(config, "epub_identifier", identifier.urn)
+    digits = isbn_digits(isbn(config, EPUB))
+    default(config, "epub_identifier", f"urn:isbn:{digits}" if digits else identifier.urn)
     default(config, "epub_basename", f"{slug}-{language.folder}")
     default(config, "epub_language", language.tag)
     default(config, "epub_theme", THEME)
@@ -140,6 +144,7 @@ class EpubBuilder(Epub3Builder):
         package = Package(Path(self.outdir), config)
         self._contents = Contents(self, partial(document_toc, self.env, tags=self.tags))
         self._chapters: dict[str, Item] = {}  # in reading order
+        self._part_pages: dict[str, str] = {}  # by the chapter that follows
         front = self._headings(self._contents.page(config.root_doc))
         listed = [*front, *self._with_headings(self._contents.toctrees(config.root_doc))]
         listed = self._for_navigation(listed, config.epub_tocdepth)
@@ -164,8 +169,16 @@ class EpubBuilder(Epub3Builder):
         body = render("nav.xhtml", _=_, contents=items, landmarks=landmarks)
         navigation = self._write_page(NAVIGATION.removesuffix(self.out_suffix), _("Contents"), body)
 
-        pages = [name + self.out_suffix for name in self._chapters]
-        spine = [cover, navigation, *(each.href for each in before), *pages, *appendix]
+        pairs = ((self._part_pages.get(name), name + self.out_suffix) for name in self._chapters)
+        pages = [page for pair in pairs for page in pair if page]
+        spine = [
+            cover,
+            *self._write_imprint(),
+            navigation,
+            *(each.href for each in before),
+            *pages,
+            *appendix,
+        ]
         spine += [each.href for each in [*self._generated, *after]]
         self._bind(package, spine, items)
 
@@ -178,6 +191,8 @@ class EpubBuilder(Epub3Builder):
             is_new = item.page in self.env.tocs and item.page not in self._chapters
             if not item.href:
                 pages = list(self._with_headings(item.children))
+                if item.part and pages:
+                    item = replace(item, href=self._write_part(*item.part, pages[0].page))
                 yield from [replace(item, children=pages)] if item.title and pages else pages
             elif is_new and self._is_wanted(item.href):
                 own = self._headings(item)
@@ -195,7 +210,7 @@ class EpubBuilder(Epub3Builder):
     def _for_navigation(self, items: list[Item], depth: int) -> list[Item]:
         """With the chapters' labels, and no deeper than this."""
         for item in items:
-            below = depth - 1 if item.href else depth
+            below = depth - 1 if item.href and not item.part else depth
             item.number = chapter_label(self.config, item.number) or item.number
             children = self._for_navigation(item.children, below)
             item.children = children if below > 0 else []
@@ -233,6 +248,22 @@ class EpubBuilder(Epub3Builder):
             raise Stop(Fault(Path(self.env.doc2path(pagename)), 0, problem))
         self.handle_page(pagename, self._context(title, body))
         return pagename + self.out_suffix
+
+    def _write_part(self, label: str, title: str, first_chapter: str) -> str:
+        body = render("part.xhtml", label=label, title=title)
+        name = self._write_page(f"_part-{len(self._part_pages) + 1}", title or label, body)
+        self._part_pages[first_chapter] = name
+        return name
+
+    def _write_imprint(self) -> list[str]:
+        config = self.config
+        notices, paragraphs = copyrights(config), imprint(config, EPUB)
+        if not notices and not paragraphs:
+            return []
+        names = [config.proofbook_subtitle, config.epub_author, config.epub_publisher, *notices]
+        paragraphs.insert(0, list(filter(None, names)))
+        body = render("imprint.xhtml", title=config.epub_title, paragraphs=paragraphs)
+        return [self._write_page("_copyright", str(sphinx_words("Copyright")), body)]
 
     def _write_cover(self, package: Package) -> str:
         config = self.config

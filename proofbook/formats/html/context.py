@@ -12,6 +12,7 @@ from docutils import nodes
 from markupsafe import Markup
 from sphinx.application import Sphinx
 from sphinx.builders.html import StandaloneHTMLBuilder
+from sphinx.locale import _ as sphinx_words
 
 from proofbook.base.writing_systems import HAN, HANGUL, KANA
 from proofbook.formats import HTML
@@ -19,6 +20,7 @@ from proofbook.formats.html import publishing
 from proofbook.formats.html.search import TAG
 from proofbook.formats.html.site import EDITIONS_FILE
 from proofbook.formats.shared.contents import Contents, Item, chapter_label
+from proofbook.formats.shared.imprint import imprint
 from proofbook.formats.shared.templating import render
 from proofbook.formats.shared.translator import keep_together
 from proofbook.sphinxext.pages import pages_of
@@ -68,6 +70,8 @@ class PageContext:
         context["language"] = self._edition.language.tag
         if "body" in context:
             context["body"] = keep_together(context["body"])
+            if name == self._config.root_doc and (paragraphs := imprint(self._config, HTML)):
+                context["body"] += render("imprint.html", paragraphs=paragraphs)
         if self._config.html_theme == THEME:
             context["book"] = self._for_theme(name, context, doctree) | {
                 "picker": render("picker.html", **frame),
@@ -82,6 +86,17 @@ class PageContext:
     @cached_property
     def _toctrees(self) -> list[Item]:
         return self._contents.toctrees(self._config.root_doc)
+
+    @cached_property
+    def _indices(self) -> list[Item]:
+        """Those that have entries, and that no toctree lists."""
+        builder = self._builder
+        titles = {name: kind.localname for name, kind, *_ in builder.domain_indices}
+        if builder.use_index and any(builder.env.domains.index_domain.entries.values()):
+            titles = {"genindex": sphinx_words("Index"), **titles}
+        listed = Item("", children=self._toctrees)
+        wanted = (name for name in titles if not listed.holds(name) and not self._is_one_page)
+        return [Item(str(titles[name]), page=name) for name in wanted]
 
     def _lines(self, name: str, toctree: Item, line: Callable[[Item], str]) -> str:
         """Every page lists every other, and their lines differ only by the page's folder."""
@@ -109,6 +124,7 @@ class PageContext:
         item = self._contents.page(name) if doctree else None
         return {
             "contents": self._toctrees,
+            "indices": self._indices,
             "lines": partial(self._lines, name),
             "item": item,
             "sections": item and _with_hanging_numbers(context.get("toc", ""), item.number),

@@ -24,6 +24,7 @@ from proofbook.formats.pdf import text
 from proofbook.formats.pdf.charter import charter_files
 from proofbook.formats.pdf.typeset import MANIFEST
 from proofbook.formats.shared.identity import accent, cover_drawing
+from proofbook.formats.shared.imprint import copyrights, imprint
 from proofbook.sphinxext.compat import default, has_translator, set_by_author
 from proofbook.sphinxext.state import edition_of
 
@@ -94,8 +95,10 @@ def _is_designed(app: Sphinx) -> bool:
 def _use_design(app: Sphinx) -> None:
     if not _is_designed(app):
         return
+    from proofbook.formats.pdf.outline import ReachIndex
     from proofbook.formats.pdf.translator import BookTranslator
 
+    app.add_post_transform(ReachIndex)
     app.add_latex_package("proofbook", after_hyperref=True)
     if not has_translator(app, app.builder.name):
         app.set_translator(app.builder.name, BookTranslator)
@@ -129,11 +132,13 @@ def _definitions(config: Config, *, has_charter: bool) -> str:
     edition = edition_of(config)
     _, language = edition.words, edition.language
     escape = partial(text.escape, any_font=not language.cjk)
-    copyrights = [config.copyright] if isinstance(config.copyright, str) else config.copyright
     definitions = {
         "accent": bytes(accent(config)).hex().upper(),
         "subtitle": escape(config.proofbook_subtitle),
-        "copyright": r"\par ".join(escape(f"© {each}") for each in copyrights if each),
+        "copyright": r"\par ".join(map(escape, copyrights(config))),
+        "imprint": r"\par ".join(
+            r"\newline ".join(map(escape, lines)) for lines in imprint(config, PDF)
+        ),
         "art": _COVER_FILE if config.proofbook_cover else "",
         "tag": language.tag,
         "languagename": escape(language.name) if edition.translated else "",

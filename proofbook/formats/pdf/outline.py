@@ -4,19 +4,36 @@ from __future__ import annotations
 
 from functools import cached_property
 from itertools import takewhile
+from typing import Any
 
 from docutils import nodes
 from sphinx import addnodes
+from sphinx.transforms.post_transforms import SphinxPostTransform
 from sphinx.util.nodes import clean_astext
 from sphinx.writers.latex import LaTeXTranslator
 
-from proofbook.formats.shared.contents import chapter_label, dotted
+from proofbook.formats.shared.contents import chapter_label, dotted, part_of
+from proofbook.sphinxext.compat import builder_of
+from proofbook.sphinxext.numbering import letter
 from proofbook.sphinxext.state import edition_of
 
 _COUNTERS = {"figure": "figure", "table": "table", "code-block": "literalblock"}
 
 
+class ReachIndex(SphinxPostTransform):
+    """Sphinx links only to the pages that it has put into the document."""
+
+    default_priority = 5  # before references are resolved
+
+    def run(self, **kwargs: Any) -> None:
+        builder: Any = builder_of(self.env)
+        if any(index["entries"] for index in self.document.findall(addnodes.index)):
+            builder.docnames.add("genindex")
+
+
 class OutlineTranslator(LaTeXTranslator):
+    _letters_given = 0
+
     def visit_title(self, node: nodes.Element) -> None:
         section = node.parent
         if not isinstance(section, nodes.section):
@@ -26,8 +43,21 @@ class OutlineTranslator(LaTeXTranslator):
         else:
             level = self.sectionnames[min(self.sectionlevel, len(self.sectionnames) - 1)]
             number = self.section_number(section, self.curfilestack[-1])
-            self.body.append(self.numbered(level, number, self.chapter_label(number)))
+            if isinstance(section.parent, nodes.document) and section.parent.parent:
+                number = number or self._next_letter()  # a page of `latex_appendices`
+            label = self._part_label(number) if level == "part" else self.chapter_label(number)
+            self.body.append(self.numbered(level, number, label))
             super().visit_title(node)
+
+    def visit_compound(self, node: nodes.Element) -> None:
+        has_chapters = self.sectionnames[self.top_sectionlevel] == "chapter"
+        if (part := part_of(node)) and has_chapters and node.next_node(addnodes.start_of_file):
+            label, title = map(self.encode, part if part[1] else part[::-1])
+            self.body.append(f"\n\\proofbookpart{{{label}}}{{{title}}}\n")
+
+    def depart_compound(self, node: nodes.Element) -> None:
+        if part_of(node):
+            self.body.append("\n\\proofbookendpart\n")
 
     def visit_section(self, node: nodes.Element) -> None:
         if node in self._preface:
@@ -69,6 +99,16 @@ class OutlineTranslator(LaTeXTranslator):
         _ = edition_of(self.config).words
         usual = _("Chapter {number}").replace("{number}", number) if number else ""
         return chapter_label(self.config, number) or usual
+
+    def _part_label(self, number: str) -> str:
+        _ = edition_of(self.config).words
+        return _("Part {number}").replace("{number}", number) if number.isdigit() else number
+
+    def _next_letter(self) -> str:
+        numbers = self.builder.env.toc_secnumbers.values()
+        taken = {n[0] for page in numbers for n in page.values() if n and isinstance(n[0], str)}
+        self._letters_given += 1
+        return letter(len(taken) + self._letters_given)
 
     def section_number(self, section: nodes.Element, docname: str) -> str:
         numbers = self.builder.env.toc_secnumbers.get(docname, {})

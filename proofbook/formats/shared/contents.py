@@ -12,6 +12,8 @@ from sphinx.config import Config
 from sphinx.environment import BuildEnvironment
 from sphinx.util import url_re
 
+from proofbook.sphinxext.state import edition_of
+
 
 @dataclass
 class Item:
@@ -21,6 +23,7 @@ class Item:
     number: str = ""
     untranslated: bool = False
     children: list[Item] = field(default_factory=list)
+    part: tuple[str, str] | None = None  # its label and title, for a toctree that is one
 
     def holds(self, page: str) -> bool:
         return self.page == page or any(child.holds(page) for child in self.children)
@@ -40,7 +43,10 @@ class Contents:
     def toctrees(self, *path: str) -> list[Item]:
         """Those of the last page in the path, each with its pages, and these with theirs."""
         trees = self._toc_of(path[-1]).findall(addnodes.toctree)
-        items = (Item(t.get("caption") or "", children=list(self._listed(t, path))) for t in trees)
+        items = (
+            Item(t.get("caption") or "", part=part_of(t), children=list(self._listed(t, path)))
+            for t in trees
+        )
         return [item for item in items if item.children]
 
     def _listed(self, tree: nodes.Element, path: tuple[str, ...]) -> Iterator[Item]:
@@ -70,12 +76,19 @@ def _is_untranslated(title: nodes.Element) -> bool:
     return any("untranslated" in each["classes"] for each in title.findall(nodes.inline))
 
 
-def dotted(number: Sequence[int] | None) -> str:
+def part_of(node: nodes.Element) -> tuple[str, str] | None:
+    return (node["part_label"], node["part_title"]) if "part_title" in node else None
+
+
+def dotted(number: Sequence[int | str] | None) -> str:
     return ".".join(map(str, number or ()))
 
 
 def chapter_label(config: Config, number: str) -> str:
-    """Such as "Part 3". Only a chapter has one."""
+    """Such as "Part 3". Only a chapter or an appendix has one."""
+    if number.isalpha():
+        _ = edition_of(config).words
+        return _("Appendix {letter}").replace("{letter}", number)
     return config.proofbook_chapter_label.replace("{number}", number) if number.isdigit() else ""
 
 
