@@ -1,0 +1,101 @@
+"""The tags in a page's raw HTML, each with its line."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from html import escape
+from html.parser import HTMLParser
+from itertools import accumulate
+
+from docutils import nodes
+from docutils.utils import get_source_line
+from sphinx.application import Sphinx
+
+PRIORITY = 60  # after `only` has chosen, and before images are extracted and converted
+PLAYED = {"iframe", "video", "audio", "embed", "object", "canvas"}
+_SCHEME = re.compile(r"[A-Za-z][\w+.-]*:|//")
+_LINKABLE = re.compile(r"(?:https?|s?ftp)://[^/?#\s]|(?:mailto|tel):.", re.IGNORECASE)
+
+
+@dataclass
+class Tag:
+    name: str
+    attributes: dict[str, str]
+    typed: str
+    start: int
+    line: int  # of the source
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.typed)
+
+    def adding(self, name: str, value: object) -> str:
+        """The rest stays as it was typed, since case matters in SVG."""
+        cut = len(self.name) + 1
+        return f'{self.typed[:cut]} {name}="{escape(str(value))}"{self.typed[cut:]}'
+
+
+class Reader(HTMLParser):
+    def parse_marked_section(self, i: int, report: bool = True) -> int:
+        """Python's own method can fail an assertion at `<![`. To a browser it starts a comment."""
+        return self.parse_bogus_comment(i)
+
+
+class _Tags(Reader):
+    def __init__(self, raw: nodes.raw) -> None:
+        super().__init__()
+        self.found: list[Tag] = []
+        source = raw.astext()
+        self._starts = [0, *accumulate(len(line) + 1 for line in source.split("\n"))]
+        self._line = get_source_line(raw)[1] or 0
+        # Only Markdown's blocks end so. A directive's line is not that of its content.
+        self._counts_lines = raw.get("counts_lines", source.endswith("\n")) and bool(self._line)
+        self.feed(source)
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        row, column = self.getpos()
+        attributes = {name: value or "" for name, value in reversed(attrs)}
+        start, line = self._starts[row - 1] + column, self._line + (row - 1) * self._counts_lines
+        self.found.append(Tag(tag, attributes, self.get_starttag_text() or "", start, line))
+
+
+def is_external(address: str) -> bool:
+    return bool(_SCHEME.match(address))
+
+
+def is_linkable(address: str) -> bool:
+    """Whether it leads somewhere from a file that has left the author's machine."""
+    return bool(_LINKABLE.match(address))
+
+
+def is_html(node: nodes.Node) -> bool:
+    return isinstance(node, nodes.raw) and "html" in node.get("format", "").split()
+
+
+def tags(raw: nodes.raw) -> list[Tag]:
+    """Those that open an element."""
+    return _Tags(raw).found
+
+
+def rewritten(raw: nodes.raw, change: Callable[[Tag], str]) -> str:
+    source, parts, done = raw.astext(), list[str](), 0
+    for tag in tags(raw):
+        parts += source[done : tag.start], change(tag)
+        done = tag.end
+    return "".join(parts) + source[done:]
+
+
+def note_lines(app: Sphinx, doctree: nodes.document) -> None:
+    """MyST gives a tag in a paragraph the line on which that starts."""
+    holders = (raw.parent for raw in doctree.findall(nodes.raw) if is_html(raw))
+    for holder in {id(each): each for each in holders}.values():
+        if isinstance(holder, nodes.paragraph) or isinstance(holder.parent, nodes.paragraph):
+            passed = 0
+            for node in holder.children:
+                if isinstance(node, nodes.raw) and node.line:
+                    node.line += passed
+                # A hard break is written once for each format.
+                if is_html(node) or not isinstance(node, nodes.raw):
+                    passed += node.astext().count("\n")
