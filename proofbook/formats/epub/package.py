@@ -17,10 +17,13 @@ from pathlib import Path
 from sphinx.config import Config
 
 from proofbook.base.files import decode
-from proofbook.formats.epub.page import Page, is_external, xml_safe
-from proofbook.formats.epub.stylesheet import for_readers
+from proofbook.formats.epub import addresses
+from proofbook.formats.epub.page import Page
+from proofbook.formats.epub.stylesheet import FULL_SUFFIX, for_readers
+from proofbook.formats.epub.tree import xml_safe
 from proofbook.formats.shared.contents import Item
 from proofbook.formats.shared.hypertext import locate
+from proofbook.formats.shared.raw_html import is_external
 from proofbook.formats.shared.templating import render
 from proofbook.sphinxext.state import edition_of
 
@@ -81,21 +84,24 @@ class Package:
         file = self._add(name, _MEDIA_TYPES[suffix])
         file.content = path.read_bytes()
         if suffix == ".css":
-            file.content = for_readers(
-                decode(file.content, path), partial(self._has, name)
-            ).encode()
+            css, has = decode(file.content, path), partial(self._has, name)
+            plain, full = (for_readers(css, has, each).encode() for each in (True, False))
+            file.content = plain
+            if full != plain:
+                self._add(name.removesuffix(".css") + FULL_SUFFIX, file.media_type).content = full
         elif suffix == ".svg":
             file.content = _SVG_DOCTYPE.sub(b"", file.content, count=1)
         return True
 
     def _has(self, start: str, address: str) -> bool:
-        return not is_external(address) and self._take(locate(start, address)[0])
+        name = locate(start, address)[0]
+        return name != start and not is_external(address) and self._take(name)
 
     def bind(self, contents: Sequence[Item]) -> bytes:
         for name, page in self.pages.items():
             self._files[name].content = page.content(self.pages)
         now = int(os.environ.get("SOURCE_DATE_EPOCH") or time.time())
-        about = {"config": self._config, "language": self._language}
+        about = {"config": self._config, "language": self._language, "addresses": addresses}
         manifest = render(
             "content.opf",
             **about,
@@ -112,7 +118,7 @@ class Package:
             "content.opf": xml_safe(manifest),
             "toc.ncx": xml_safe(ncx),  # for readers that know only EPUB 2
         }
-        return _zip(files | {name: file.content for name, file in self._files.items()})
+        return _zip(files | {addresses.packed(n): file.content for n, file in self._files.items()})
 
     def _accessibility(self) -> Iterator[tuple[str, str]]:
         """Only what is true of this book."""

@@ -3,52 +3,38 @@
 from __future__ import annotations
 
 import posixpath
-import re
 from collections.abc import Callable, Mapping
-from html import escape
-from html.parser import HTMLParser
+from functools import cache
+from typing import NamedTuple
 from urllib.parse import quote
-from xml.etree.ElementTree import Element, TreeBuilder
-from xml.parsers import expat
+from xml.etree.ElementTree import Element, SubElement
 
-from proofbook.formats.epub.stylesheet import for_readers
+from proofbook.base.languages import find_language
+from proofbook.formats.epub import addresses
+from proofbook.formats.epub.attributes import mend_attributes
+from proofbook.formats.epub.foreign import mend_foreign
+from proofbook.formats.epub.structure import BLOCKS, PHRASES, conform
+from proofbook.formats.epub.stylesheet import for_readers, full_name
+from proofbook.formats.epub.tree import become, parse, remove, serialize
 from proofbook.formats.shared.hypertext import locate
+from proofbook.formats.shared.raw_html import PLAYED, is_external
 from proofbook.formats.shared.translator import keep_together
 
-_NAMESPACES = {
-    "html": "http://www.w3.org/1999/xhtml",
-    "svg": "http://www.w3.org/2000/svg",
-    "math": "http://www.w3.org/1998/Math/MathML",
-}
-_REMOVED = {"script", "input", "button", "select", "textarea", "template", "base", "metadata"}
-#: A reader cannot unfold or click, and these others are no longer HTML.
-_RENAMED = {"details": "div", "summary": "div", "form": "div", "noscript": "div", "center": "div"}
-_RENAMED |= {"label": "span", "font": "span", "big": "span", "tt": "code", "strike": "s"}
-_PLAYED = {"iframe", "video", "audio", "embed", "object"}
-_WEB_ATTRIBUTES = re.compile(
-    r"on\w+|v?align|bgcolor|border|cell(padding|spacing)|loading|srcset|target|download|tabindex"
-    r"|aria-(controls|expanded)"
-)
+PLACE = "data-proofbook-place"  # the file and line of an element that may be lost
+_REMOVED = {"script", "template", "base", "param", "source", "track", "area", "datalist"}
+#: A reader cannot unfold or click, and these others are no longer HTML or have rules of their own.
+_DIVISIONS = {"details", "summary", "form", "noscript", "center", "fieldset", "legend", "dialog"}
+_DIVISIONS |= {"header", "footer", "main", "address", "hgroup", "search", "marquee"}
+_RENAMED = {"tt": "code", "strike": "s", "acronym": "abbr", "menu": "ul", "dir": "ul", "xmp": "pre"}
+_KNOWN = PHRASES | BLOCKS | {"link", "style"}
 #: Labels in the edition's language, even inside a heading or a caption that is left in English.
 _NUMBERS = {"chapter-label", "caption-number"}
-_SIZED = {"img", "canvas"}
-_NOTES = {"doc-noteref": "noteref", "doc-footnote": "footnote"}  # readers show these in a pop-up
-_UNSUPPORTED_ROLES = {"heading", "list", "doc-biblioentry", "doc-endnote", "tab", "tablist"}
-_PHRASES = {"p", "span", "em", "strong", "code", "dt", "h1", "h2", "h3", "h4", "h5", "h6"}
-_BLOCKS = {"p", "div"}
-_SCHEME = re.compile(r"[A-Za-z][\w+.-]*:|//")
-_NOT_XML = re.compile("[\0-\b\v\f\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-_NAME = re.compile(r"(?:(?:xml|xmlns|epub|xlink):)?[A-Za-z_][\w.-]*", re.ASCII)
-_VOID = {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source"}
-_VOID |= {"track", "wbr"}
-#: In HTML, each of these ends the open elements that it maps to.
-_ENDS = {"p": {"p"}, "li": {"p", "li"}, "tr": {"p", "td", "th", "tr"}}
-_ENDS |= {name: {"p", "dt", "dd"} for name in ("dt", "dd")}
-_ENDS |= {name: {"p", "td", "th"} for name in ("td", "th")}
+_LEFT_TO_RIGHT = {"pre", "code", "kbd", "samp"}
 
 
-def is_external(address: str) -> bool:
-    return bool(_SCHEME.match(address))
+class Loss(NamedTuple):
+    problem: str
+    place: str  # a file and line, if they are known
 
 
 class Page:
@@ -56,84 +42,115 @@ class Page:
         self, name: str, html: str, language: str, right_to_left: bool, has: Callable[[str], bool]
     ) -> None:
         """`has` puts the file at an address into the book, and says whether it could."""
-        self.name, self._has = name, has
+        self.name, self._has, self._right_to_left = name, has, right_to_left
         self.ids: set[str] = set()
         self.properties: set[str] = set()
         self.alts: list[str] = []
-        self.losses: list[str] = []
-        self._links: list[Element] = []
-        self._root = _parse(keep_together(html))
+        self.losses: list[Loss] = []
+        self._links: list[tuple[Element, str]] = []
+        self._styles: list[Element] = []
+        direction = {"dir": "rtl"} if right_to_left else {}
+        self._root = parse(keep_together(html))
         self._root.attrib = {
+            "xmlns": "http://www.w3.org/1999/xhtml",
             "xmlns:epub": "http://www.idpf.org/2007/ops",
             "lang": language,
-            **({"dir": "rtl"} if right_to_left else {}),
+            "xml:lang": language,
+            **direction,
         }
-        self._mend(self._root, in_phrase=False)
-        self._move_styles_to_head()
+        head, body = self._part("head"), self._part("body")
+        self._root[:] = head, body
+        for child in head:
+            self._mend_head(child)
+        mend_attributes(body, has)
+        body.attrib |= direction  # some readers take the body alone
+        self._note_id(body)
+        for child in body:
+            self._mend(child)
+        conform(body)
+        head.extend(self._styles)
+
+    def _part(self, tag: str) -> Element:
+        return next(self._root.iterfind(tag), Element(tag))
 
     def content(self, pages: Mapping[str, Page]) -> bytes:
         """A link that leads nowhere in the book, as to the site's search, becomes its text."""
-        for link in self._links:
-            name, fragment = locate(self.name, link.attrib["href"])
-            if name not in pages:
-                _become(link, "span")
-            elif fragment and fragment not in pages[name].ids:
-                self.losses.append(f"the link to {link.attrib['href']} has no target")
-                _become(link, "span")
-        return _serialize(self._root)
+        for link, place in self._links:
+            if link.tag != "a":
+                continue
+            address = link.attrib["href"]
+            name, fragment = locate(self.name, address)
+            stem, suffix = posixpath.splitext(name)
+            if name not in pages and suffix in {".html", ".md", ".rst", ""}:  # raw HTML's links
+                name = f"{stem}.xhtml"
+                path = posixpath.relpath(name, posixpath.dirname(self.name) or ".")
+                address = quote(path) + "".join(address.partition("#")[1:])
+            if name in pages and addresses.valid_id(fragment) in pages[name].ids:
+                link.set("href", addresses.inner(address))
+                continue
+            if name in pages and fragment in {"", "top"}:
+                link.set("href", addresses.inner(address.partition("#")[0]) or "#")
+                continue
+            if name in pages:
+                self.losses.append(Loss(f"the link to {link.attrib['href']} has no target", place))
+            del link.attrib["href"]
+            become(link, "div" if any(each.tag in BLOCKS for each in link.iter()) else "span")
+        return serialize(self._root)
 
-    def _mend(self, element: Element, in_phrase: bool) -> None:
-        tag = element.tag
-        if tag in _REMOVED or (tag == "meta" and not _is_plain_meta(element)):
-            return _remove(element)
-        if tag in _NAMESPACES:
-            element.set("xmlns", _NAMESPACES[tag])
-        if tag in {"svg", "math"}:
-            return self._mend_foreign(element)
-        if tag in _RENAMED:
-            _become(element, _RENAMED[tag], f"{tag} {element.get('class', '')}".strip())
-        elif tag == "link":
-            self._mend_stylesheet(element)
-        elif tag == "style":
-            element.text = for_readers(element.text or "", self._has)
-        elif tag == "img":
-            self._mend_image(element)
-        elif tag in _PLAYED:
-            self._leave_out(element, element.get("title", ""))
-        if in_phrase and element.tag in _BLOCKS:
-            element.tag = "span"
+    def _mend_head(self, element: Element) -> None:
+        is_named = element.get("name", "viewport") != "viewport" and "content" in element.attrib
+        if element.tag in {"link", "style"}:
+            self._move_style(element)
+        elif element.tag == "meta" and (is_named or "charset" in element.attrib):
+            mend_attributes(element, self._has)
+        elif element.tag != "title":
+            remove(element)
+
+    def _mend(self, element: Element) -> None:
+        if element.tag != "span" or len(element.attrib) != 1 or "class" not in element.attrib:
+            self._mend_element(element)  # the rest are mostly highlighted words
         if element.get("class") in _NUMBERS:
             element.set("lang", self._root.attrib["lang"])
-        if element.attrib:
-            self._mend_attributes(element)
-        for child in element:
-            self._mend(child, in_phrase or element.tag in _PHRASES)
+            element.set("xml:lang", self._root.attrib["lang"])
+        for child in element if element.tag not in {"svg", "math"} else ():
+            self._mend(child)
 
-    def _mend_attributes(self, element: Element) -> None:
-        attributes = element.attrib
-        if len(attributes) == 1 and "class" in attributes:
-            return  # most are highlighted words
-        for name in list(attributes):
-            is_size = name in {"width", "height"}
-            if is_size and not (element.tag in _SIZED and attributes[name].isdigit()):
-                size = attributes.pop(name)
-                unit = "px" if size.isdigit() else ""
-                attributes["style"] = f"{name}: {size}{unit}; {attributes.get('style', '')}"
-            elif _WEB_ATTRIBUTES.fullmatch(name):
-                del attributes[name]
-        if element.tag == "a" and "name" in attributes:
-            attributes.setdefault("id", attributes.pop("name"))
-        self._note_id(element)
-        if "lang" in attributes:
-            attributes["xml:lang"] = attributes["lang"] = attributes["lang"].replace("_", "-")
-        if (role := attributes.get("role")) in _UNSUPPORTED_ROLES:
-            del attributes["role"]
-        elif role in _NOTES:
-            attributes["epub:type"] = _NOTES[role]
-        if element.tag == "a" and "href" in attributes:
-            attributes["href"] = _address(attributes["href"])
-            if not is_external(attributes["href"]):
-                self._links.append(element)
+    def _mend_element(self, element: Element) -> None:
+        tag = element.tag = _RENAMED.get(element.tag.lower(), element.tag.lower())
+        place = element.attrib.pop(PLACE, "")
+        if tag in _REMOVED or tag == "meta":
+            return remove(element)
+        if tag in {"link", "style"}:
+            return self._move_style(element)
+        if tag in {"svg", "math"}:
+            return self._mend_foreign(element, place)
+        if tag == "img":
+            self._mend_image(element, place)
+        elif tag == "input":
+            _show_input(element)
+        elif tag in PLAYED:
+            self._leave_out_player(element, place)
+        if element.attrib:
+            mend_attributes(element, self._has)
+            self._note_id(element)
+        if element.tag == "a" and "href" in element.attrib:
+            self._mend_link(element, place)
+        elif element.tag not in _KNOWN or (tag == "bdo" and "dir" not in element.attrib):
+            become(element, "div" if tag in _DIVISIONS else "span", tag.replace(":", "-"))
+            if tag in {"button", "option"}:
+                element.tail = f" {element.tail or ''}"
+        self._set_direction(element)
+
+    def _set_direction(self, element: Element) -> None:
+        """By an attribute, since an EPUB's CSS may not."""
+        if language := element.get("lang"):
+            if (is_rtl := _is_right_to_left(language)) or self._right_to_left:
+                element.attrib.setdefault("dir", "rtl" if is_rtl else "ltr")
+        elif self._right_to_left:
+            if element.tag in _LEFT_TO_RIGHT or "math" in element.get("class", "").split():
+                element.attrib.setdefault("dir", "ltr")
+            elif "data-measured" in element.attrib:  # or a minus sign would follow its number
+                element.attrib.setdefault("dir", "auto")
 
     def _note_id(self, element: Element) -> None:
         if (anchor := element.get("id")) in self.ids:
@@ -141,141 +158,86 @@ class Page:
         elif anchor:
             self.ids.add(anchor)
 
-    def _mend_foreign(self, root: Element) -> None:
+    def _mend_link(self, link: Element, place: str) -> None:
+        address = link.attrib["href"].strip()
+        if not is_external(address):
+            self._links.append((link, place))
+        elif valid := addresses.outer(address):
+            link.set("href", valid)
+        else:
+            if not address.lower().startswith("javascript:"):
+                self.losses.append(
+                    Loss(f"a reader cannot follow the link to {address[:80]}", place)
+                )
+            become(link, "span")
+
+    def _mend_foreign(self, root: Element, place: str) -> None:
         self.properties.add("mathml" if root.tag == "math" else "svg")
-        if root.tag == "svg":
-            root.attrib.pop("version", None)  # icon sets put their own version here
-            root.set("xmlns:xlink", "http://www.w3.org/1999/xlink")
+        for address in mend_foreign(root, self._has):
+            self.losses.append(Loss(f"the image {address} cannot be put into an EPUB", place))
         for element in root.iter():
             self._note_id(element)
-            if element.tag in _REMOVED:
-                _remove(element)
-            for name in [name for name in element.attrib if name.startswith("on")]:
-                del element.attrib[name]
 
-    def _mend_stylesheet(self, link: Element) -> None:
-        if link.get("rel") != "stylesheet" or not self._has(link.get("href", "")):
-            _remove(link)
+    def _move_style(self, style: Element) -> None:
+        """To the head: first what any reader can parse, and then the whole if there is more."""
+        mend_attributes(style, self._has)
+        style.attrib.pop("id", None)
+        if style.tag == "style":
+            css = (for_readers(style.text or "", self._has, plain) for plain in (True, False))
+            for text in filter(None, dict.fromkeys(css)):
+                self._styles.append(Element("style", style.attrib))
+                self._styles[-1].text = text
+        elif style.get("rel") == "stylesheet" and self._has(address := style.get("href", "")):
+            for each in filter(self._has, (address, full_name(address))):
+                self._styles.append(Element("link", style.attrib, href=addresses.inner(each)))
+        remove(style)
 
-    def _mend_image(self, image: Element) -> None:
-        source, alt = image.get("src", ""), image.attrib.setdefault("alt", "")
-        if source.startswith("data:") or self._has(source):
+    def _mend_image(self, image: Element, place: str) -> None:
+        source, alt = image.get("src", "").strip(), image.attrib.setdefault("alt", "")
+        if source.startswith("data:image/") or self._has(source):
             # Docutils gives an image with no description its address for one.
             is_address = source.endswith(posixpath.basename(alt))
             self.alts.append("" if is_address else alt)
+            image.set("src", source if source.startswith("data:") else addresses.inner(source))
+        elif source:
+            self.losses.append(Loss(f"the image {source[:200]} cannot be put into an EPUB", place))
+            _stand_in(image, alt or source[:200], source)
         else:
-            self.losses.append(f"the image {source} cannot be put into an EPUB")
-            self._leave_out(image, alt)
+            become(image, "span")
+            image.text = alt
 
-    def _leave_out(self, element: Element, text: str) -> None:
-        """What is not in the book leaves its description, and a link if it is on the web."""
-        addresses = (each.get("src") or each.get("data") for each in element.iter())
-        address = next(filter(None, addresses), "")
-        _become(element, "a" if is_external(address) else "span")
-        element[:], element.text = [], text or address
-        if element.tag == "a":
-            element.set("href", address)
-
-    def _move_styles_to_head(self) -> None:
-        head, body = self._root.find("head"), self._root.find("body")
-        if head is not None and body is not None:
-            for style in body.findall(".//style") + body.findall(".//link"):
-                head.append(Element(style.tag, style.attrib))
-                head[-1].text = style.text
-                _remove(style)
+    def _leave_out_player(self, player: Element, place: str) -> None:
+        given = (each.get("src") or each.get("data") for each in player.iter())
+        address = next(filter(None, given), "").strip()
+        address = "" if address.startswith("data:") else address
+        self.losses.append(Loss(f"an EPUB cannot show the <{player.tag}> {address}".strip(), place))
+        _stand_in(player, player.get("title") or address or player.tag, address)
 
 
-def _is_plain_meta(meta: Element) -> bool:
-    return "charset" in meta.attrib or meta.get("name", "viewport") != "viewport"
+def _stand_in(element: Element, words: str, address: str) -> None:
+    """Its words in brackets, linked if it is on the web, and then whatever it held."""
+    notice = Element("span", {"class": "stand-in"})
+    if link := addresses.outer(address):
+        notice.text, shown = "[", SubElement(notice, "a", href=link)
+        shown.text, shown.tail = words, "]"
+    else:
+        notice.text = f"[{words}]"
+    notice.tail, element.text = element.text and f" {element.text}", None
+    element.insert(0, notice)
+    for name in ("style", "class"):  # they were for a picture
+        element.attrib.pop(name, None)
+    become(element, "span")
 
 
-def _address(address: str) -> str:
-    address = f"https:{address}" if address.startswith("//") else address
-    return quote(address, safe="%/:?#@!$&'()*+,;=")
+def _show_input(field: Element) -> None:
+    kind, words = field.get("type", "").lower(), field.get("value") or field.get("placeholder")
+    if kind == "checkbox":
+        field.text = "☑ " if "checked" in field.attrib else "☐ "
+    elif words and kind not in {"hidden", "radio"}:
+        field.text = f"[{words}] "
+    become(field, "span")
 
 
-def _become(element: Element, tag: str, classes: str = "") -> None:
-    kept = {name: value for name, value in element.items() if name in {"id", "class", "lang"}}
-    element.tag, element.attrib = tag, kept | ({"class": classes} if classes else {})
-
-
-def _remove(element: Element) -> None:
-    element.tag, element.text, element[:] = "", None, []
-
-
-def xml_safe(text: str) -> str:
-    """XML cannot hold a control character, even escaped, so its picture stands in: ␛."""
-    return _NOT_XML.sub(lambda c: chr(0x2400 + ord(c[0])) if c[0] < " " else "\ufffd", text)
-
-
-def _parse(page: str) -> Element:
-    """Whatever an extension or an author put in it. Names keep their prefixes."""
-    page, tree = xml_safe(page), TreeBuilder()
-    parser = expat.ParserCreate()
-    parser.buffer_text = True
-    parser.StartElementHandler, parser.EndElementHandler = tree.start, tree.end
-    parser.CharacterDataHandler = tree.data
-    try:
-        parser.Parse(page, True)
-    except expat.ExpatError:
-        return _LooseParser().read(page)  # ten times slower, so only when it must be
-    return tree.close()
-
-
-class _LooseParser(HTMLParser):
-    def read(self, page: str) -> Element:
-        self._tree, self._open = TreeBuilder(), list[str]()
-        self._tree.start("html", {})
-        self.feed(page)
-        self.close()
-        while self._open:
-            self._tree.end(self._open.pop())
-        return self._tree.end("html")
-
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        if tag == "html":
-            return
-        while self._open and self._open[-1] in _ENDS.get(tag, ()):
-            self._tree.end(self._open.pop())
-        spelled = {}
-        if tag == "svg" or "svg" in self._open:  # where case matters, as in viewBox
-            words = re.findall(r"[<\s]([\w:-]+)", self.get_starttag_text() or "")
-            spelled = {word.lower(): word for word in reversed(words)}
-        values = {spelled.get(name, name): name if v is None else v for name, v in attrs}
-        self._open.append(spelled.get(tag, tag))
-        self._tree.start(self._open[-1], values)
-        if tag in _VOID:
-            self._tree.end(self._open.pop())
-
-    def handle_endtag(self, tag: str) -> None:
-        while tag in map(str.lower, self._open):
-            closed = self._tree.end(self._open.pop())
-            if closed.tag.lower() == tag:
-                break
-
-    def handle_data(self, data: str) -> None:
-        self._tree.data(data)
-
-
-def _serialize(root: Element) -> bytes:
-    pieces = ['<?xml version="1.0" encoding="UTF-8"?>\n<!DOCTYPE html>\n']
-    _write(root, pieces)
-    return xml_safe("".join(pieces)).encode("utf-8")
-
-
-def _write(element: Element, pieces: list[str]) -> None:
-    # An element whose tag is empty has been unwrapped, and only its content is left.
-    tag = element.tag if _NAME.fullmatch(element.tag) else ""
-    if tag:
-        named = (
-            f' {name}="{escape(text)}"' for name, text in element.items() if _NAME.fullmatch(name)
-        )
-        pieces.append(f"<{tag}{''.join(named)}{'/' if tag in _VOID else ''}>")
-    if element.text:
-        pieces.append(escape(element.text, quote=False))
-    for child in element:
-        _write(child, pieces)
-        if child.tail:
-            pieces.append(escape(child.tail, quote=False))
-    if tag and tag not in _VOID:
-        pieces.append(f"</{tag}>")
+@cache
+def _is_right_to_left(tag: str) -> bool:
+    return bool((language := find_language(tag)) and language.right_to_left)

@@ -8,6 +8,7 @@ from unicodedata import normalize
 from xml.etree import ElementTree
 
 from proofbook.base.files import decode
+from proofbook.formats.epub.addresses import unpacked
 from proofbook.formats.shared.hypertext import Document, locate, read_documents
 from proofbook.formats.shared.readback import Mark, Readback
 
@@ -28,6 +29,9 @@ def read_epub(path: Path) -> Readback:
         pages = {name: archive.read(name) for name in spine if name in present}
     documents = {name: Document(decode(page, path / name)) for name, page in pages.items()}
     readback = read_documents(documents, present.__contains__)
+    readback.texts = {unpacked(page): text for page, text in readback.texts.items()}
+    readback.labels = {unpacked(page): labels for page, labels in readback.labels.items()}
+    readback.marks = [mark._replace(page=unpacked(mark.page)) for mark in readback.marks]
     for name in sorted(set(files.values()) - present):
         readback.problems.append((root, f"{name} is listed, but is not in the file"))
     readback.languages[root] = package.findtext(".//{*}language", "")

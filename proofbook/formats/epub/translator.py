@@ -3,15 +3,20 @@
 from __future__ import annotations
 
 import re
+from typing import Any
 
 from docutils import nodes
+from docutils.utils import get_source_line
 
+from proofbook.formats.epub.page import PLACE
 from proofbook.formats.shared.contents import chapter_label, dotted
+from proofbook.formats.shared.raw_html import PLAYED, Tag, is_html, rewritten
 from proofbook.formats.shared.translator import SharedTranslator
 
 _LISTING = re.compile(r"(?<=<pre>)<span></span>(.*?)(?=</pre>)", re.DOTALL)
 _LINE = re.compile(r"(?:<span class=\"hll\">.*\n</span>|.*\n)")
 _INDENT = re.compile(r"(?:<[^>]*>)*( +)")
+_MAY_BE_LOST = PLAYED | {"a", "img", "svg"}
 _DEEPEST = 4  # the stylesheet has a rule for each depth
 _WIDTHS = range(44, 73, 4)  # and for each of these widths of an output, in characters
 
@@ -37,6 +42,24 @@ class EpubTranslator(SharedTranslator):
     @property
     def uses_mathml(self) -> bool:  # type: ignore[override]
         return self.builder.math_renderer_name != "imgmath"
+
+    def starttag(self, node: nodes.Element, tagname: str, *args: Any, **attributes: Any) -> str:
+        """Only packing finds what is lost, so whatever may be carries its line there."""
+        if tagname in _MAY_BE_LOST:
+            source, line = get_source_line(node)
+            attributes |= node.get("html_attributes", {})
+            attributes |= {PLACE: f"{source}:{line}"} if source and line else {}
+        return super().starttag(node, tagname, *args, **attributes)
+
+    def visit_raw(self, node: nodes.raw) -> None:
+        def placed(tag: Tag) -> str:
+            is_placed = tag.name in _MAY_BE_LOST and source and tag.line
+            return tag.adding(PLACE, f"{source}:{tag.line}") if is_placed else tag.typed
+
+        if is_html(node):
+            source = get_source_line(node)[0]
+            node[:] = [nodes.Text(rewritten(node, placed))]
+        super().visit_raw(node)
 
     def visit_proof(self, node: nodes.Element) -> None:
         _ = self.words
