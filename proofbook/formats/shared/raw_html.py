@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from html import escape
@@ -15,6 +16,10 @@ from sphinx.application import Sphinx
 
 PRIORITY = 60  # after `only` has chosen, and before images are extracted and converted
 PLAYED = {"iframe", "video", "audio", "embed", "object", "canvas"}
+_SHIFTED = {
+    "sub": str.maketrans("0123456789+-−", "₀₁₂₃₄₅₆₇₈₉₊₋₋"),
+    "sup": str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻"),
+}
 _SCHEME = re.compile(r"[A-Za-z][\w+.-]*:|//")
 _LINKABLE = re.compile(r"(?:https?|s?ftp)://[^/?#\s]|(?:mailto|tel):.", re.IGNORECASE)
 
@@ -59,6 +64,62 @@ class _Tags(Reader):
         attributes = {name: value or "" for name, value in reversed(attrs)}
         start, line = self._starts[row - 1] + column, self._line + (row - 1) * self._counts_lines
         self.found.append(Tag(tag, attributes, self.get_starttag_text() or "", start, line))
+
+
+class _Outward(Reader):
+    def __init__(self, html: str) -> None:
+        super().__init__()
+        self.found: list[str] = []
+        self._open = Counter[str]()
+        self.feed(html)
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        if tag in {"tr", "td", "th"} and not self._open["table"]:
+            self.found.append(f"<{tag}>")
+        else:
+            self._open[tag] += 1
+
+    def handle_endtag(self, tag: str) -> None:
+        if self._open[tag]:
+            self._open[tag] -= 1
+        else:
+            self.found.append(f"</{tag}>")
+
+
+def outward_tags(html: str) -> str:
+    """Those that close what it did not open, or go on with a table that began before it."""
+    return "".join(_Outward(html).found)
+
+
+class _Words(Reader):
+    def __init__(self, html: str) -> None:
+        super().__init__()
+        self.found: list[str] = []
+        self._inside = ""
+        self.feed(html)
+        self.close()
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        self.found += " " * (tag == "br")
+        if tag in {"sub", "sup", "rt", "rp", "script", "style"}:
+            self._inside = tag
+
+    def handle_endtag(self, tag: str) -> None:
+        if tag in {self._inside, "ruby"}:
+            self._inside = ""
+
+    def handle_data(self, data: str) -> None:
+        if not self._inside or self._inside in _SHIFTED:
+            self.found.append(data.translate(_SHIFTED.get(self._inside, {})))
+
+
+def plain_text(node: nodes.Node) -> str:
+    """For a title where no markup can be. `astext` would show its tags."""
+    if not node.next_node(is_html):
+        return node.astext()
+    texts = node.findall(nodes.Text)
+    html = (text.astext() if is_html(text.parent) else escape(text.astext()) for text in texts)
+    return " ".join("".join(_Words("".join(html)).found).split())
 
 
 def is_external(address: str) -> bool:

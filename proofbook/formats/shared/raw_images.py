@@ -59,7 +59,7 @@ def note_images(app: Sphinx, doctree: nodes.document) -> None:
         if is_html(raw) and _MAY_NAME.search(raw.astext()):
             for address in (each for tag in tags(raw) for each in _addresses(tag)):
                 if file := _find(env, address):
-                    raw.setdefault("images", {})[address] = file
+                    raw.attributes.setdefault("images", {})[address] = file
                     env.images.add_file(env.docname, file)
                     env.note_dependency(file)
 

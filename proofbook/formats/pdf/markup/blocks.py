@@ -74,8 +74,10 @@ class Converter(PhraseConverter):
         """Unnumbered and not in the contents, as on the site."""
         words = trimmed(as_phrase(self.content(element)))
         size = {"h1": "Large", "h2": "large"}.get(element.tag, "normalsize")
-        heading = printed.styled("", "", *words, command=rf"\proofbookhtmlheading{{{size}}}")
-        return _aligned(side_of(element), as_blocks([heading])) if words else _apart()
+        if not words:
+            return _apart()
+        blocks = _aligned(side_of(element), as_blocks(_bold(words)))
+        return _in_environment("proofbookhtmlheading", size, blocks)
 
     def _verbatim(self, element: Element) -> Nodes:
         was_verbatim, self.is_verbatim = self.is_verbatim, True
@@ -177,4 +179,8 @@ def _apart() -> Nodes:
 
 
 def _aligned(side: str, blocks: Nodes) -> Nodes:
-    return [block(printed.aligned("", *blocks, side=side))] if side and blocks else blocks
+    return _in_environment("proofbookhtmlaligned", side, blocks) if side and blocks else blocks
+
+
+def _in_environment(name: str, argument: str, blocks: Nodes) -> Nodes:
+    return [block(printed.environment("", *blocks, name=name, argument=argument))]

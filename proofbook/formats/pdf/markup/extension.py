@@ -20,7 +20,7 @@ from proofbook.base.files import write_atomically
 from proofbook.formats import PDF
 from proofbook.formats.pdf.markup import printed
 from proofbook.formats.shared.hypertext import locate
-from proofbook.formats.shared.raw_html import PRIORITY, is_html
+from proofbook.formats.shared.raw_html import PRIORITY, is_html, outward_tags
 
 _PACKAGE = "proofbookmarkup"
 #: LaTeX that only arranges the page is no twin of the HTML that happens to be beside it.
@@ -52,6 +52,9 @@ class PrintHtml(SphinxPostTransform):
     def run(self, **kwargs: Any) -> None:
         raws = filter(is_html, self.document.findall(nodes.raw))
         parents = {id(raw.parent): raw.parent for raw in raws}.values()
+        for parent in parents:
+            if not isinstance(parent, nodes.TextElement):
+                parent[:] = [each for child in parent.children for each in _with_ends(child)]
         # From the inside out, since a converted node may be taken apart by the HTML round it.
         for parent in sorted(parents, key=lambda node: -len(list(traverse_parent(node)))):
             self._convert(parent)
@@ -60,7 +63,8 @@ class PrintHtml(SphinxPostTransform):
 
     def _convert(self, parent: nodes.Element) -> None:
         parent[:] = list(_without_twins(parent.children))
-        if not any(map(is_html, parent.children)):
+        is_code = isinstance(parent, nodes.literal_block) and parent.rawsource == parent.astext()
+        if is_code or not any(map(is_html, parent.children)):  # the site shows such tags too
             return
         from proofbook.formats.pdf.markup.blocks import Converter
 
@@ -108,6 +112,15 @@ def _with_pages(document: nodes.document) -> Iterator[tuple[str, nodes.Element]]
             page = node.get("docname", page)
         yield page, node
         waiting += ((page, n) for n in reversed(node.children) if isinstance(n, nodes.Element))
+
+
+def _with_ends(node: nodes.Node) -> Iterator[nodes.Node]:
+    """A tag in a paragraph, as in `text</details>`, may end what a block before it began."""
+    yield node
+    if isinstance(node, nodes.paragraph):
+        html = "".join(raw.astext() for raw in node.findall(nodes.raw) if is_html(raw))
+        if html and (ends := outward_tags(html)):
+            yield nodes.raw("", ends, format="html")
 
 
 def _stands_apart(node: nodes.Node) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import groupby
 from xml.etree.ElementTree import Element
 
 from docutils import nodes
@@ -13,12 +14,13 @@ from proofbook.formats.pdf.markup import printed
 from proofbook.formats.pdf.markup.pictures import picture
 from proofbook.formats.pdf.markup.source import Source, name_of, style_of
 from proofbook.formats.shared.hypertext import conceals
-from proofbook.formats.shared.raw_html import is_external, is_linkable
+from proofbook.formats.shared.raw_html import PLAYED, is_external, is_linkable
 
 Nodes = list[nodes.Node]
 _DEEPEST = 40  # elements; tags that are never closed nest without end, and TeX's groups do not
+_LONGEST_SHIFTED = 40  # characters
 _SPACES = re.compile("[ \t\n\r\f]+")
-_UNSEEN = {"", "title", "rp", "datalist", "noembed", "noframes"}
+_UNSEEN = {"", "title", "datalist", "noembed", "noframes"}
 
 
 def _inside(kind: type[nodes.TextElement], **attributes: object) -> Callable[[Nodes], Nodes]:
@@ -27,6 +29,14 @@ def _inside(kind: type[nodes.TextElement], **attributes: object) -> Callable[[No
 
 def _command(name: str) -> Callable[[Nodes], Nodes]:
     return _inside(printed.styled, command=name)
+
+
+def _shifted(command: str, phrase: Nodes) -> Nodes:
+    """TeX sets it in a box, which cannot break and would swallow a footnote."""
+    if sum(len(each.astext()) for each in phrase) > _LONGEST_SHIFTED:  # it is meant as small print
+        return _command(r"\proofbookhtmlsmall")(phrase)
+    runs = groupby(phrase, printed.calls_footnote)
+    return [n for calls, run in runs for n in (run if calls else _command(command)(list(run)))]
 
 
 def _code(classes: list[str], phrase: Nodes) -> Nodes:
@@ -45,8 +55,8 @@ _STYLES: dict[str, Callable[[Nodes], Nodes]] = {
     **dict.fromkeys(("code", "tt", "samp"), partial(_code, [])),
     "kbd": partial(_code, ["kbd"]),
     "mark": partial(printed.ruled, "mark"),
-    "sub": _command(r"\proofbookhtmlsub"),
-    "sup": _command(r"\proofbookhtmlsup"),
+    "sub": partial(_shifted, r"\proofbookhtmlsub"),
+    "sup": partial(_shifted, r"\proofbookhtmlsup"),
     "small": _command(r"\proofbookhtmlsmall"),
 }
 #: The tag that a declaration stands for.
@@ -93,6 +103,10 @@ class PhraseConverter:
         found = picture(self.source, element)
         if found is None:
             found = self.styled(element, self.convert(name, element))
+        elif name in {"object", "canvas"}:  # what they hold is for where they cannot be shown
+            found += self.text(" ") + self.content(element)
+        elif name in PLAYED:
+            found += self.source.held_in(element)
         self.open.pop()
         return self.anchors(element) + found
 
@@ -120,7 +134,7 @@ class PhraseConverter:
         for name, value in style_of(element).items():
             names += [_DECLARED.get(name, {}).get(word, "") for word in value.split()]
         for name in dict.fromkeys(names):
-            is_repeated = name not in {"sub", "sup"} and name in self.open[:-1]
+            is_repeated = self.open[:-1].count(name) > (name in {"sub", "sup"})
             if name in _STYLES and not is_repeated and not (self.is_verbatim and name == "code"):
                 content = printed.wrapped(content, _STYLES[name])
         return content
@@ -146,13 +160,14 @@ class PhraseConverter:
 
     def _ruby(self, ruby: Element) -> Nodes:
         found, base = Nodes(), self.text(ruby.text)
+        fits_a_box = not any(map(printed.calls_footnote, self.source.held_in(ruby)))
         for child in ruby:
-            if child.tag == "rt":
+            if child.tag == "rt" and fits_a_box:
                 parts = (printed.trimmed(printed.as_phrase(n)) for n in (base, self.content(child)))
                 both = (printed.styled("", "", *part, command="") for part in parts)
                 found.append(printed.styled("", "", *both, command=r"\proofbookhtmlruby"))
                 base = []
-            else:
+            elif child.tag != "rp" or len(self.source.plain("".join(child.itertext()))) > 3:
                 base += self.element(child)
             base += self.text(child.tail)
         return found + base

@@ -40,7 +40,7 @@ def picture(source: Source, element: Element) -> list[nodes.Node] | None:
         problem = "a PDF cannot show MathML; write the formula in TeX"
         return [stand_in(source.place(element), problem, words)]
     if name in PLAYED:
-        return [notice(source, element), *source.held_in(element)]
+        return [notice(source, element)]
     return None
 
 

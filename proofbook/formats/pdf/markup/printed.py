@@ -31,8 +31,8 @@ class styled(nodes.Inline, nodes.TextElement):
     """The argument of a `command`, which is never made from a page's text."""
 
 
-class aligned(nodes.General, nodes.Element):
-    pass
+class environment(nodes.General, nodes.Element):
+    """Blocks in the one of this `name`, which takes one `argument`."""
 
 
 class gap(nodes.Inline, nodes.TextElement):
@@ -44,7 +44,7 @@ def register(app: Sphinx) -> None:
     app.add_node(anchor, latex=(_visit_anchor, None))
     app.add_node(gap, latex=(_visit_gap, None))
     app.add_node(styled, latex=(_visit_styled, lambda self, node: self.body.append("}")))
-    app.add_node(aligned, latex=(_visit_aligned, _depart_aligned))
+    app.add_node(environment, latex=(_visit_environment, _depart_environment))
 
 
 def _visit_line_break(self: LaTeXTranslator, node: nodes.Element) -> None:
@@ -70,12 +70,12 @@ def _visit_styled(self: LaTeXTranslator, node: nodes.Element) -> None:
     self.body.append(node["command"] + "{")
 
 
-def _visit_aligned(self: LaTeXTranslator, node: nodes.Element) -> None:
-    self.body.append(f"\n\\begin{{proofbookhtmlaligned}}{{{node['side']}}}\n")
+def _visit_environment(self: LaTeXTranslator, node: nodes.Element) -> None:
+    self.body.append(f"\n\\begin{{{node['name']}}}{{{node['argument']}}}\n")
 
 
-def _depart_aligned(self: LaTeXTranslator, node: nodes.Element) -> None:
-    self.body.append("\n\\end{proofbookhtmlaligned}\n")
+def _depart_environment(self: LaTeXTranslator, node: nodes.Element) -> None:
+    self.body.append(f"\n\\end{{{node['name']}}}\n")
 
 
 def new_line() -> line_break:
@@ -92,6 +92,10 @@ def block(node: nodes.Element) -> nodes.Element:
     return node
 
 
+def calls_footnote(node: nodes.Node) -> bool:
+    return node.next_node(nodes.footnote_reference, include_self=True) is not None
+
+
 def _is_blank(node: nodes.Node) -> bool:
     return isinstance(node, nodes.Text) and not node.strip(" \n")
 
@@ -99,7 +103,7 @@ def _is_blank(node: nodes.Node) -> bool:
 def trimmed(phrase: Iterable[nodes.Node]) -> list[nodes.Node]:
     """Without the spaces and breaks at its ends, which TeX would give an empty line."""
     kept = list(phrase)
-    shown = [n for n, e in enumerate(kept) if not (_is_blank(e) or isinstance(e, line_break))]
+    shown = [n for n, e in enumerate(kept) if not (_is_blank(e) or isinstance(e, line_break | gap))]
     return kept[shown[0] : shown[-1] + 1] if shown else []
 
 
@@ -166,11 +170,13 @@ def ruled(kind: str, phrase: Iterable[nodes.Node]) -> list[nodes.Node]:
                 else:
                     found += [gap()] * (not before.isspace())
                     found.append(styled("", piece, command=rf"\proofbookhtmlruled{{{kind}}}"))
-        elif isinstance(node, line_break | anchor | gap | nodes.footnote_reference | nodes.raw):
+        elif isinstance(node, line_break | anchor | gap | nodes.raw):
             found.append(node)
         elif isinstance(node, _BREAKABLE) or type(node) is nodes.inline or _is_plain_style(node):
             assert isinstance(node, nodes.Element)
             node[:] = ruled(kind, list(node.children))
+            found.append(node)
+        elif calls_footnote(node):
             found.append(node)
         else:
             found.append(styled("", "", node, command=rf"\proofbookhtmlboxed{{{kind}}}"))

@@ -30,7 +30,7 @@ class Source:
     def __init__(self, siblings: Sequence[nodes.Node]) -> None:
         self._siblings = siblings = list(siblings)
         self._in_phrase = isinstance(siblings[0].parent, nodes.TextElement)
-        self.tables_around = len(list(traverse_parent(siblings[0], nodes.table)))
+        self.tables_around = len(list(traverse_parent(siblings[0].parent, nodes.table)))
         self._has_table = False
         self._closed: dict[str, bool] = {}
         self._typed = "".join(each.astext().lower() for each in siblings if is_html(each))
