@@ -1,4 +1,4 @@
-"""Mends the SVG and MathML inside a page."""
+"""Mends the SVG and MathML inside a page, and SVG files."""
 
 from __future__ import annotations
 
@@ -7,8 +7,10 @@ from collections.abc import Callable, Iterator
 from xml.etree.ElementTree import Element
 
 from proofbook.formats.epub import addresses
+from proofbook.formats.epub.attributes import mend_attributes
+from proofbook.formats.epub.structure import BLOCKS, PHRASES, conform
 from proofbook.formats.epub.stylesheet import for_readers, inline_style
-from proofbook.formats.epub.tree import become, remove
+from proofbook.formats.epub.tree import become, parse_xml, remove, serialize
 
 _NAMESPACES = {"svg": "http://www.w3.org/2000/svg", "math": "http://www.w3.org/1998/Math/MathML"}
 #: Of SVG 1.1, which is all that EPUB 3.2 allows.
@@ -27,47 +29,94 @@ _SVG_ATTRIBUTE = re.compile(
     "|startOffset|lengthAdjust|required(Features|Extensions)|systemLanguage|type|media"
     "|in2?|result|mode|operator|k[1-4]|values|stdDeviation|radius|scale|slope|intercept|seed"
     "|tableValues|baseFrequency|numOctaves|[xy]ChannelSelector|attribute(Name|Type)|begin|dur|end"
+    "|azimuth|elevation|surfaceScale|(specular|diffuse)(Constant|Exponent)|pointsAt[XYZ]|order"
+    "|kernelMatrix|divisor|bias|edgeMode|amplitude|exponent|enable-background|pointer-events"
     "|from|to|by|path|repeat(Count|Dur)|key(Times|Splines|Points)|calcMode|additive|accumulate"
 )
+#: SVG 2 has these as attributes too.
+_NEW_PROPERTIES = {"paint-order", "vector-effect", "mix-blend-mode", "transform-origin"}
 _PAINT = re.compile(r"""url\(\s*["']?([^)"']*)""")
+_REFERENCE = re.compile(r"""(?:^|(?<=url\()|(?<=url\(["']))#([^)"']+)""")
+_XML_NAME = re.compile(r"[^\W\d][\w.-]*")
+
+
+def mend_svg_file(content: bytes) -> bytes:
+    """A browser shows no other file inside an image, so none is packed or missed."""
+    root = parse_xml(content)
+    if root is None or root.tag != "svg":
+        return content
+    _mend_ids(root)
+    list(mend_foreign(root, lambda address: False))
+    return serialize(root, doctype="")
+
+
+def _mend_ids(root: Element) -> None:
+    """In a file each must be a name of XML, and drawing programs write numbers."""
+    seen: dict[str, str] = {}
+    for element in root.iter():
+        name = element.attrib.pop("id", "")
+        if name and name not in seen:
+            is_valid = _XML_NAME.fullmatch(name)
+            seen[name] = element.attrib["id"] = name if is_valid else f"proofbook-{len(seen)}"
+    for element in root.iter() if any(old != new for old, new in seen.items()) else ():
+        for name, value in element.items():
+            if name.endswith("href") or "url(" in value:
+                element.set(name, _REFERENCE.sub(lambda r: f"#{seen.get(r[1], r[1])}", value))
 
 
 def mend_foreign(root: Element, has: Callable[[str], bool]) -> Iterator[str]:
     """Yields the address of each picture that had to be left out."""
     for element in root.iter():
         element.attrib.pop("xmlns", None)
-    root.set("xmlns", _NAMESPACES[root.tag])
-    if root.tag == "svg":
-        root.set("xmlns:xlink", "http://www.w3.org/1999/xlink")
-        if "viewbox" in root.attrib:
-            root.set("viewBox", root.attrib.pop("viewbox"))
-    own = {f"#{each.get('id')}" for each in root.iter() if "id" in each.attrib}
-    for element in list(root.iter()):  # not what mending adds
-        if element.tag in {"script", "metadata"} or ":" in element.tag:
+        # What uses a filter that has lost a step would not be seen at all.
+        is_broken = element.tag == "filter" and not all(
+            _SVG_ELEMENT.fullmatch(e.tag) for e in element
+        )
+        if is_broken or element.tag in {"script", "metadata"}:
             remove(element)
-        elif root.tag == "svg" and not _SVG_ELEMENT.fullmatch(element.tag):
+    root.set("xmlns", _NAMESPACES[root.tag])
+    if root.tag == "math":
+        for element in root.iter():
+            element.attrib = {n: v for n, v in element.items() if not n.startswith("on")}
+        return
+    root.set("xmlns:xlink", "http://www.w3.org/1999/xlink")
+    if "viewbox" in root.attrib:
+        root.set("viewBox", root.attrib.pop("viewbox"))
+    own, waiting = {f"#{each.get('id')}" for each in root.iter() if "id" in each.attrib}, [root]
+    while waiting:
+        element = waiting.pop()
+        if ":" in element.tag:  # a drawing program's notes
+            remove(element)
+        elif not _SVG_ELEMENT.fullmatch(element.tag):
             element.tag = ""
         elif element.tag == "style":
             element.text = for_readers(element.text or "", has)
-        elif element.tag.lower() == "foreignobject":
-            _mend_label(element)
-        for name, value in list(element.items()):
-            paint = _PAINT.match(value)
-            is_unknown = root.tag == "svg" and not _SVG_ATTRIBUTE.fullmatch(name)
-            if is_unknown or name.startswith("on") or (paint and paint[1] not in own):
-                del element.attrib[name]
-        if style := inline_style(element.attrib.pop("style", ""), has):
-            element.set("style", style)
-        if root.tag == "svg":
-            yield from _mend_address(element, own, has)
+        _mend_svg_attributes(element, own, has)
+        yield from _mend_address(element, own, has)
+        if element.tag.lower() == "foreignobject":
+            _mend_label(element, has)
+        else:
+            waiting += reversed(element)
+
+
+def _mend_svg_attributes(element: Element, own: set[str], has: Callable[[str], bool]) -> None:
+    styles = []
+    for name, value in list(element.items()):
+        paint = _PAINT.match(value)
+        if not _SVG_ATTRIBUTE.fullmatch(name) or (paint and paint[1] not in own):
+            del element.attrib[name]
+            styles += [f"{name}: {value}"] * (name in _NEW_PROPERTIES)
+    style = "; ".join([*styles, element.attrib.pop("style", "")])
+    if style and (style := inline_style(style, has)):
+        element.set("style", style)
 
 
 def _mend_address(element: Element, own: set[str], has: Callable[[str], bool]) -> Iterator[str]:
     given = [element.attrib.pop(name, "") for name in ("href", "xlink:href")]
     address = next(filter(None, given), "")
     if element.tag == "a":
-        become(element, "g")
-        element.attrib.pop("title", None)
+        holds_words = (element.text or "").strip() or element.find("tspan") is not None
+        element.tag = "tspan" if holds_words else "g"
     elif address in own or address.startswith("data:image/"):
         element.set("xlink:href", address)
     elif element.tag == "image" and has(address):
@@ -77,8 +126,24 @@ def _mend_address(element: Element, own: set[str], has: Callable[[str], bool]) -
         remove(element)
 
 
-def _mend_label(label: Element) -> None:
-    """HTML in a drawing keeps its words."""
-    words, label.tag = " ".join(" ".join(label.itertext()).split()), "foreignObject"
-    label.text, label[:] = None, [Element("div", xmlns="http://www.w3.org/1999/xhtml")]
-    label[0].text = words
+def _mend_label(label: Element, has: Callable[[str], bool]) -> None:
+    """HTML in a drawing."""
+    holder = Element("div")
+    holder.text, holder[:] = label.text, label[:]
+    if (
+        len(label) == 1
+        and label[0].tag == "div"
+        and not "".join(filter(None, (label.text, label[0].tail))).strip()
+    ):
+        holder = label[0]
+    for element in holder.iter():
+        element.tag = element.tag.rpartition(":")[2].lower()
+        if element.tag == "style":
+            remove(element)
+        mend_attributes(element, has)
+        if element.tag in {"a", "img", "svg", "math"} or element.tag not in PHRASES | BLOCKS:
+            become(element, element.tag and "span")
+    conform(holder)
+    holder.set("xmlns", "http://www.w3.org/1999/xhtml")
+    label.tag, label.text, label[:] = "foreignObject", None, [holder]
+    label.attrib.pop("requiredExtensions", None)

@@ -18,6 +18,7 @@ from sphinx.config import Config
 
 from proofbook.base.files import decode
 from proofbook.formats.epub import addresses
+from proofbook.formats.epub.foreign import mend_svg_file
 from proofbook.formats.epub.page import Page
 from proofbook.formats.epub.stylesheet import FULL_SUFFIX, for_readers
 from proofbook.formats.epub.tree import xml_safe
@@ -90,7 +91,7 @@ class Package:
             if full != plain:
                 self._add(name.removesuffix(".css") + FULL_SUFFIX, file.media_type).content = full
         elif suffix == ".svg":
-            file.content = _SVG_DOCTYPE.sub(b"", file.content, count=1)
+            file.content = _SVG_DOCTYPE.sub(b"", mend_svg_file(file.content), count=1)
         return True
 
     def _has(self, start: str, address: str) -> bool:

@@ -59,6 +59,7 @@ class Page:
             **direction,
         }
         head, body = self._part("head"), self._part("body")
+        body.extend(each for each in self._root if each is not head and each is not body)
         self._root[:] = head, body
         for child in head:
             self._mend_head(child)

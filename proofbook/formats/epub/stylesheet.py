@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
-from itertools import groupby, pairwise
+from itertools import groupby
 from typing import Any
 
 from proofbook.formats.epub import addresses
@@ -31,7 +31,7 @@ def for_readers(css: str | list[Any], has: Callable[[str], bool], plain: bool = 
 
     Adobe's engine drops a whole stylesheet for one thing that it cannot parse. `plain` is for it.
     """
-    kept = []
+    kept: list[str] = []
     for rule in _parse(css, "at-rule", "qualified-rule"):
         keyword = getattr(rule, "lower_at_keyword", "")
         head = f"@{keyword} {_text(rule.prelude)}".strip() if keyword else _text(rule.prelude)
@@ -109,7 +109,7 @@ def _plain_selectors(prelude: list[Any]) -> str:
 
 
 def _is_plain_selector(tokens: list[Any]) -> bool:
-    for before, token in pairwise([None, *tokens]):
+    for before, token in zip([None, *tokens], tokens, strict=False):
         name = getattr(token, "lower_name", None) or getattr(token, "lower_value", None)
         if token == "~" or (before == ":" and name not in _PLAIN_PSEUDO):
             return False

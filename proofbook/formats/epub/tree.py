@@ -33,7 +33,7 @@ def become(element: Element, tag: str, classes: str = "") -> None:
 
 
 def remove(element: Element) -> None:
-    element.tag, element.text, element[:] = "", None, []
+    element.tag, element.attrib, element.text, element[:] = "", {}, None, []
 
 
 def xml_safe(text: str) -> str:
@@ -43,23 +43,24 @@ def xml_safe(text: str) -> str:
 
 def parse(page: str) -> Element:
     """Whatever an extension or an author put in it. Names keep their prefixes."""
-    page, tree = xml_safe(page), TreeBuilder()
-    parser = expat.ParserCreate()
+    root = parse_xml(page := xml_safe(page))
+    return _LooseParser().read(page) if root is None else root  # ten times slower
+
+
+def parse_xml(source: str | bytes) -> Element | None:
+    tree, parser = TreeBuilder(), expat.ParserCreate()
     parser.buffer_text = True
     parser.StartElementHandler, parser.EndElementHandler = tree.start, tree.end
     parser.CharacterDataHandler = tree.data
     try:
-        parser.Parse(page, True)
-    except expat.ExpatError:
-        return _LooseParser().read(page)  # ten times slower, so only when it must be
+        parser.Parse(source, True)
+    except (expat.ExpatError, ValueError, LookupError):  # the last two are of encodings
+        return None
     return tree.close()
 
 
 class _LooseParser(Reader):
     """Unlike a browser's, it takes `<a/>` as closed and moves nothing, as Sphinx's HTML needs."""
-
-    CDATA_CONTENT_ELEMENTS = ("script", "style")
-    RCDATA_CONTENT_ELEMENTS = ()  # a <title> in prose would take the rest of the page
 
     def read(self, page: str) -> Element:
         self._tree, self._open = TreeBuilder(), list[str]()
@@ -94,6 +95,10 @@ class _LooseParser(Reader):
             if closed.tag.lower() == tag:
                 break
 
+    def set_cdata_mode(self, elem: str, **options: bool) -> None:
+        if elem in {"script", "style"}:  # a <title> in prose would take the rest of the page
+            super().set_cdata_mode(elem, **options)
+
     def handle_startendtag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         self.handle_starttag(tag, attrs)
         if tag not in _VOID:
@@ -103,8 +108,8 @@ class _LooseParser(Reader):
         self._tree.data(data)
 
 
-def serialize(root: Element) -> bytes:
-    pieces = ['<?xml version="1.0" encoding="UTF-8"?>\n<!DOCTYPE html>\n']
+def serialize(root: Element, doctype: str = "<!DOCTYPE html>\n") -> bytes:
+    pieces = ['<?xml version="1.0" encoding="UTF-8"?>\n', doctype]
     _write(root, pieces)
     return xml_safe("".join(pieces)).encode("utf-8")
 

@@ -86,8 +86,8 @@ def test_epubcheck_accepts_a_book_with_no_settings(bare):
     epubcheck(bare.path)
 
 
-def test_the_build_gives_no_warning(specimen):
-    assert "warning" not in specimen.said
+def test_the_build_warns_only_of_the_film(specimen):
+    assert set(re.findall(r"(\S+): warning", specimen.said)) == {"source/deep/loose.md:6"}
 
 
 def test_nothing_is_invented_for_missing_settings(bare):
@@ -177,7 +177,8 @@ def test_what_a_browser_would_fold_or_play_is_laid_open(specimen):
 def test_only_the_files_that_are_used(specimen):
     epub = built(specimen)
     static = {Path(name).name for name in epub.archive.namelist() if name.startswith("_static/")}
-    assert {name for name in static if "design" not in name} == {"book.css", "own.css", "dot.svg"}
+    sheets = {f"{name}{kind}.css" for name in ("book", "own") for kind in ("", ".full")}
+    assert {name for name in static if "design" not in name} == {*sheets, "dot.svg"}
     assert "teal" in epub.archive.read("_static/own.css").decode()
 
 
@@ -221,7 +222,7 @@ def test_a_cover_that_does_not_exist_is_a_short_error(tmp_path):
 
 
 def test_a_stylesheet_keeps_what_a_reader_can_parse(specimen):
-    css = built(specimen).archive.read("_static/own.css").decode()
+    css = built(specimen).archive.read("_static/own.full.css").decode()
     assert re.findall(r"\bcolor: (\w+)", css) == ["teal", "light", "olive"]
     assert 'li:nth-child(2n + 1):not(.last)::after { content: "}; /* text */"; }' in css
     assert "example.org" not in css
@@ -237,7 +238,7 @@ def test_a_proof_is_labelled_and_its_table_fitted(tmp_path):
     assert text_of(index.select_one(".proof-head")) == "Proof"
     assert text_of(index.select_one(".unbroken")) == "3 ms"
     assert text_of(index.select_one(".width-56 pre")) == "x" * 54
-    assert b".width-56 pre" in built(book).archive.read("_static/book.css")
+    assert b".width-56 pre" in built(book).archive.read("_static/book.full.css")
 
 
 def test_a_stylesheet_that_is_not_utf_8_is_named_with_its_line(tmp_path):

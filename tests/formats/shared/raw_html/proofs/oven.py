@@ -1,0 +1,2 @@
+measured = {"heat": 230, "power": 6}
+print("hot")
