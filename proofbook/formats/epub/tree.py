@@ -83,7 +83,9 @@ class _LooseParser(Reader):
         if tag == "svg" or "svg" in self._open:  # where case matters, as in viewBox
             words = re.findall(r"[<\s]([\w:-]+)", self.get_starttag_text() or "")
             spelled = {word.lower(): word for word in reversed(words)}
-        values = {spelled.get(name, name): v or "" for name, v in reversed(attrs)}
+        values: dict[str, str] = {}
+        for name, value in attrs:
+            values.setdefault(spelled.get(name, name), value or "")
         self._open.append(spelled.get(tag, tag))
         self._tree.start(self._open[-1], values)
         if tag in _VOID:
