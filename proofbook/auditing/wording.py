@@ -12,6 +12,7 @@ from proofbook.translations.inline.spans import GAP, Html, Span, split_target
 _STYLING = {"constant", "dfn", "emphasis", "strong", "sub", "subscript", "sup", "superscript"}
 _STYLING |= {"literal", "code", "title-reference"}
 _TITLED = {"ref", "doc", "term", "download"}
+_PICTURED = {"svg", "math", "title"}  # their words are not printed as text
 _NOT_SEEN = {"emphasis", "strong", "attribute", "title", "target"}
 #: What smart quotes and Markdown's replacements may turn into something else.
 _REPLACED = re.compile(r"\.(?: ?\.)+|…|-{2,}|\+-|[?!]{2,}|,{2,}|\((?i:c|r|p|tm)\)|\\")
@@ -45,7 +46,8 @@ def _words(spans: Sequence[Span]) -> Iterator[str]:
         kind = span.name if span.kind == "end" else span.kind
         if kind == "image":
             images += -1 if span.kind == "end" else 1
-        if kind == "html" and any(conceals(*each[:2]) for each in Html(span.text).opened):
+        opened = Html(span.text).opened if kind == "html" else []
+        if any(tag in _PICTURED or conceals(tag, attributes) for tag, attributes, _ in opened):
             yield GAP
             return
         if images or (before.kind == "link" and before.name == span.text):

@@ -57,7 +57,7 @@ class _Page:
     ) -> Iterator[Passage]:
         for node in parent.children:
             if isinstance(node, nodes.raw) and _starts_concealing(node):
-                formats &= _PRINTED
+                formats = frozenset()
             if not isinstance(node, nodes.Element) or not (shown := self._formats(node, formats)):
                 continue
             is_moved = isinstance(node, _MOVED) or isinstance(parent.parent, addnodes.glossary)

@@ -6,6 +6,7 @@ from sphinx.application import Sphinx
 from sphinx.util.typing import ExtensionMetadata
 
 from proofbook.formats import FORMATS, format_of
+from proofbook.formats.pdf.markup import extension as markup
 from proofbook.formats.shared import identity, images
 from proofbook.sphinxext.state import edition_of
 
@@ -19,6 +20,8 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.connect("builder-inited", _choose_images)
     app.connect("builder-inited", identity.check_identity, priority=50)  # before any proof runs
     app.connect("builder-inited", images.join_builder)
+    app.connect("builder-inited", markup.join_builder)
+    app.setup_extension("proofbook.formats.shared.raw_images")
     app.connect("write-started", identity.draw_cover, priority=30)
     for format in FORMATS.values():
         app.setup_extension(format.extension)

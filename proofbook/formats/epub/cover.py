@@ -17,7 +17,7 @@ from proofbook.base.cache import Cache
 from proofbook.base.files import digest
 from proofbook.base.languages import Language
 from proofbook.base.writing_systems import CJK_BLOCKS, cjk_fonts, columns
-from proofbook.formats.epub.page import xml_safe
+from proofbook.formats.epub.tree import xml_safe
 from proofbook.formats.shared.identity import WHITE, Colour
 from proofbook.formats.shared.templating import render
 

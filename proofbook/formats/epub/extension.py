@@ -27,6 +27,7 @@ from proofbook.formats.epub.scripts import script_pages
 from proofbook.formats.epub.translator import EpubTranslator
 from proofbook.formats.shared.contents import Contents, Item, chapter_label
 from proofbook.formats.shared.identity import WHITE, Colour, accent, bad_setting, cover_drawing
+from proofbook.formats.shared.raw_html import plain_text
 from proofbook.formats.shared.templating import keep_compiled, render
 from proofbook.formats.shared.translator import SharedTranslator
 from proofbook.sphinxext.compat import (
@@ -108,7 +109,7 @@ class EpubBuilder(Epub3Builder):
         if not self._own_theme:
             return super().get_doc_context(docname, body, metatags)
         # Sphinx would render the page's neighbours and contents, which this theme never shows.
-        return self._context(self.env.titles[docname].astext(), body) | {
+        return self._context(plain_text(self.env.titles[docname]), body) | {
             "metatags": metatags,
             "meta": self.env.metadata.get(docname),
             "page_source_suffix": self.env.doc2path(docname).suffix,
@@ -187,7 +188,7 @@ class EpubBuilder(Epub3Builder):
 
     def _headings(self, page: Item) -> list[Item]:
         own = list(self._contents.headings(page.page)) or [Item(page.page, page.href)]
-        if page.title != self.env.titles[page.page].astext():  # a toctree has named it
+        if page.title != plain_text(self.env.titles[page.page]):  # a toctree has named it
             own[0].title, own[0].untranslated = page.title, False
         self._chapters[page.page] = own[0]
         return own
@@ -217,8 +218,9 @@ class EpubBuilder(Epub3Builder):
         for name, page in package.pages.items():
             docname = name.removesuffix(self.out_suffix)
             place = docname if docname in self.env.found_docs else None
-            for loss in page.losses:
-                logger.warning("%s", loss, location=place, type="proofbook", subtype="epub")
+            for problem, line in page.losses:
+                where = line or place
+                logger.warning("%s", problem, location=where, type="proofbook", subtype="epub")
 
     def _original(self, copy: Path) -> Path:
         """The author's file that Sphinx copied here."""

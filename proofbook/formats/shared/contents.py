@@ -12,6 +12,8 @@ from sphinx.config import Config
 from sphinx.environment import BuildEnvironment
 from sphinx.util import url_re
 
+from proofbook.formats.shared.raw_html import plain_text
+
 
 @dataclass
 class Item:
@@ -35,7 +37,7 @@ class Contents:
     def page(self, name: str, title: str | None = None) -> Item:
         own, number = self._env.titles[name], self._env.toc_secnumbers.get(name, {}).get("")
         untranslated = not title and _is_untranslated(own)
-        return Item(title or own.astext(), self._href(name), name, dotted(number), untranslated)
+        return Item(title or plain_text(own), self._href(name), name, dotted(number), untranslated)
 
     def toctrees(self, *path: str) -> list[Item]:
         """Those of the last page in the path, each with its pages, and these with theirs."""
@@ -62,7 +64,7 @@ class Contents:
             if isinstance(line, nodes.list_item) and (link := line.next_node(nodes.reference)):
                 href, number = self._href(page) + link["anchorname"], dotted(link.get("secnumber"))
                 below = [each for rest in line.children[1:] for each in self.headings(page, rest)]
-                title = link.astext().strip() or href
+                title = plain_text(link).strip() or href
                 yield Item(title, href, page, number, _is_untranslated(link), below)
 
 
