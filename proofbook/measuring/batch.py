@@ -10,12 +10,13 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from proofbook.base.faults import Fault, shown_path
+from proofbook.base.faults import Fault
 from proofbook.base.files import write_atomically
 from proofbook.measuring import machine
 from proofbook.measuring.fingerprint import InputError
 from proofbook.measuring.folder import ProofFolder
-from proofbook.measuring.interpreter import Interpreter, inspect_interpreter, install
+from proofbook.measuring.installing import install_missing
+from proofbook.measuring.interpreter import Interpreter, inspect_interpreter
 from proofbook.measuring.locks import Busy, Progress
 from proofbook.measuring.pins import Pin, unmet_pins
 from proofbook.measuring.processes import Supervisor
@@ -60,13 +61,8 @@ class Batch:
         return unmet_pins(self.proofs.pins, self.interpreter.versions, self.interpreter.version)
 
     def _install(self) -> None:
-        unmet = self._unmet_pins()
-        if self.ignore_pins:
-            unmet = [pin for pin in unmet if pin.package not in self.interpreter.versions]
-        if unmet:
-            wanted = ", ".join(pin.text for pin in unmet)
-            self.progress(f"installing {shown_path(self.proofs.requirements)} for {wanted}")
-            install(self.interpreter.path, self.proofs.requirements, self.progress)
+        requirements = self.proofs.requirements
+        if install_missing(self.interpreter, requirements, self.progress, self.ignore_pins):
             del self.interpreter  # its packages have changed
 
     def _run_all(self, ready: list[Proof]) -> list[Outcome]:

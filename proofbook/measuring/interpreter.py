@@ -1,4 +1,4 @@
-"""The Python that runs the proofs: its packages, its environment and installing into it."""
+"""The Python that runs the proofs: its packages and its environment."""
 
 from __future__ import annotations
 
@@ -6,7 +6,6 @@ import json
 import os
 import shutil
 import subprocess
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -71,24 +70,3 @@ def inspect_interpreter(python: str) -> Interpreter:
     return Interpreter(
         path, facts["version"], facts["prefixes"], facts["libraries"], versions, providers
     )
-
-
-def install(python: str, requirements: Path, progress: Callable[[str], None]) -> None:
-    options = ["--disable-pip-version-check", "--no-input", "--progress-bar=off"]
-    lines = []
-    with subprocess.Popen(
-        [python, "-m", "pip", "install", *options, "-r", requirements.name],
-        cwd=requirements.parent,
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        encoding="utf-8",
-        errors="replace",
-    ) as pip:
-        for line in map(str.strip, pip.stdout or ()):
-            lines.append(line)
-            if line.startswith(("Downloading", "Installing", "Successfully")):
-                progress(f"  {line}")
-    if pip.returncode:
-        reason = "\n  ".join(lines[-5:])
-        raise BookError(Fault(requirements, 0, f"pip could not install these:\n  {reason}"))
