@@ -15,9 +15,9 @@ from sphinx.builders.html import StandaloneHTMLBuilder
 
 from proofbook.base.writing_systems import HAN, HANGUL, KANA
 from proofbook.formats import HTML
-from proofbook.formats.html import publishing
+from proofbook.formats.html import addresses, publishing
 from proofbook.formats.html.search import TAG
-from proofbook.formats.html.site import EDITIONS_FILE
+from proofbook.formats.html.site import EDITIONS_FILE, IN_SITE
 from proofbook.formats.shared.contents import Contents, Item, chapter_label
 from proofbook.formats.shared.templating import render
 from proofbook.formats.shared.translator import keep_together
@@ -36,9 +36,11 @@ class PageContext:
         self._edition = edition_of(app.config)
         book, language = self._edition.book, self._edition.language
         #: Whether the root page and the downloads lie one folder up.
-        ours = HTML.outdir(book, language), HTML.output(book, language)
-        self._in_site = Path(app.outdir).resolve() in {path.resolve() for path in ours}
-        self._languages = book.languages if len(book.languages) > 1 else []
+        is_in_place = Path(app.outdir).resolve() == HTML.output(book, language).resolve()
+        self._in_site = app.config[IN_SITE] or is_in_place
+        # There each language is a project of its own, and the host's menu leads to the others.
+        is_alone = len(book.languages) == 1 or (addresses.on_read_the_docs() and not self._in_site)
+        self._languages = [] if is_alone else book.languages
         self._contents = Contents(builder, lambda name: app.env.tocs[name])
         self._is_one_page = builder.name == "singlehtml"
         self._known_lines: dict[str, dict[int, str]] = {}
@@ -55,10 +57,12 @@ class PageContext:
         address = self._builder.get_target_uri(name).partition("#")[0]
         root = "../" * address.count("/")
         review = f"{root}{publishing.REVIEW}/index.html" if self._edition.translated else ""
+        places = {each: f"{root}../{each.folder}/{address}" for each in self._languages}
         frame = {
             "_": self._edition.words,
             "here": self._edition.language,
-            "places": {each: f"{root}../{each.folder}/{address}" for each in self._languages},
+            "places": places,
+            "alternates": addresses.alternates(self._config, places, address),
             "site": f"{root}../",
             "editions": EDITIONS_FILE if self._in_site else "",
         }

@@ -9,8 +9,9 @@ from sphinx.builders.html import StandaloneHTMLBuilder
 from sphinx.config import Config
 from sphinx.util.typing import ExtensionMetadata
 
-from proofbook.formats.html import publishing, search
+from proofbook.formats.html import addresses, publishing, search
 from proofbook.formats.html.context import THEME, PageContext
+from proofbook.formats.html.site import IN_SITE
 from proofbook.formats.html.translator import translator_for
 from proofbook.formats.shared.templating import CompiledTemplates, keep_compiled
 from proofbook.sphinxext.compat import cache_theme_templates, default, set_by_author
@@ -22,7 +23,9 @@ _BUILDERS = {"html", "dirhtml", "singlehtml"}
 
 def setup(app: Sphinx) -> ExtensionMetadata:
     app.add_html_theme(THEME, str(Path(__file__).with_name("theme")))
+    app.add_config_value(IN_SITE, False, "")
     app.connect("config-inited", _set_defaults)
+    app.connect("config-inited", addresses.set_defaults)
     app.connect("builder-inited", _join_builder, priority=900)  # after a theme's own translator
     return {"parallel_read_safe": True, "parallel_write_safe": True}
 
@@ -60,6 +63,12 @@ def _join_builder(app: Sphinx) -> None:
         app.connect("html-collect-pages", search.search_page)
         app.connect("build-finished", search.write_index)
     app.connect("html-page-context", PageContext(app, builder).add, priority=200)
+    if app.config.html_baseurl:
+        addresses.join_builder(app)
+    if addresses.is_public(app.config):
+        from proofbook.formats.html import social
+
+        app.connect("html-page-context", social.add_tags, priority=900)  # after other extensions
 
 
 def _wants_mathml(builder: StandaloneHTMLBuilder) -> bool:

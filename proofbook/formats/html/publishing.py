@@ -10,6 +10,7 @@ from sphinx.builders import Builder
 from sphinx.config import Config
 
 from proofbook.base.files import mirror
+from proofbook.formats.html import addresses
 from proofbook.formats.html.site import ASSETS, CARD
 from proofbook.formats.shared.hypertext import SCRIPTS
 from proofbook.formats.shared.identity import Colour, accent, cover_drawing
@@ -37,13 +38,18 @@ def copy_assets(app: Sphinx, builder: Builder) -> None:
         files["cover.svg"] = cover
     files["icon.svg"] = render("icon.svg", accent=accent(config))
     _ = edition.words
-    card = {
+    card: dict[str, object] = {
         "title": config.project,
         "subtitle": config.proofbook_subtitle,
         "accent": accent_css(config),
         "read": _("Read online"),
         "home": builder.get_target_uri(config.root_doc),
     }
+    if addresses.is_public(config):
+        from proofbook.formats.html import social
+
+        files[social.IMAGE] = social.image(config)
+        card |= addresses.for_site(app) | {"social": social.for_site(app)}
     files[CARD] = json.dumps(card, ensure_ascii=False)
     mirror(Path(app.outdir, ASSETS), files)
 

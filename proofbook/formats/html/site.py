@@ -7,17 +7,21 @@ import json
 import os
 from itertools import product
 from pathlib import Path
+from typing import Any
 from urllib.parse import quote
 
 from proofbook.base.files import keep_only, remove, write_atomically
 from proofbook.base.languages import Language
 from proofbook.book import Book
 from proofbook.formats import FORMATS, HTML
+from proofbook.formats.html.sitemap import write_for_site
 
 ASSETS = "_static/proofbook"
 CARD = "edition.json"  # in ASSETS: how an edition presents itself on the root page
 EDITIONS_FILE = "editions.js"  # tells pages, which are written earlier, what was built
 DOWNLOADS = "downloads"
+#: A setting that only `proofbook build` gives: this edition becomes a folder of the whole site.
+IN_SITE = "proofbook_in_site"
 _FACES = {  # which an edition has only if it has our theme
     "Book Serif": "_static/fonts/source-serif-4-latin-wght-normal.woff2",
     "Book Sans": "_static/fonts/source-sans-3-latin-wght-normal.woff2",
@@ -28,6 +32,7 @@ def finish_site(book: Book) -> None:
     """Makes build/html fit to be published alone."""
     site = HTML.output(book, book.source_language).parent
     cards = {each: card for each in book.languages if (card := _card(book, each))}
+    write_for_site(book, site, list(cards.values()))
     if not cards:
         if (site / EDITIONS_FILE).is_file():  # the last language's site has gone
             for name in (DOWNLOADS, "index.html", EDITIONS_FILE):
@@ -46,6 +51,7 @@ def finish_site(book: Book) -> None:
     first = next(iter(cards))
     faces = {name: file for name, file in _FACES.items() if (site / first.folder / file).is_file()}
     context = {"cards": cards, "links": links, "first": first, "faces": faces, "assets": ASSETS}
+    context["base"] = cards[first].get("base", "")
 
     def root_page() -> str:
         # Imported late, so that a build with nothing to do never pays for Jinja.
@@ -59,7 +65,7 @@ def finish_site(book: Book) -> None:
     keep_only(site / DOWNLOADS, copies)  # now that nothing links to the others
 
 
-def _card(book: Book, language: Language) -> dict[str, str]:
+def _card(book: Book, language: Language) -> dict[str, Any]:
     try:
         return dict(json.loads((HTML.output(book, language) / ASSETS / CARD).read_bytes()))
     except (OSError, ValueError, TypeError):
