@@ -1,4 +1,5 @@
 # `make html` needs only Python 3.11 or later. LANGS="zh_CN ja" narrows a target to some languages.
+# SPHINXOPTS and O take Sphinx's options, and Sphinx's other targets work too, such as `make text`.
 
 PYTHON ?= python3
 VENV := .venv
@@ -6,12 +7,18 @@ BIN := $(VENV)/bin
 PROOFBOOK := $(BIN)/python -m proofbook
 # A make variable named LANGUAGE or LANG would be set by the shell.
 ONLY := $(addprefix -l ,$(LANGS))
-BUILD := $(PROOFBOOK) build --install $(ONLY)
+OPTIONS = $(if $(filter a4 letter,$(PAPER)),-D latex_elements.papersize=$(PAPER)paper) $(SPHINXOPTS) $(O)
+BUILD = $(PROOFBOOK) build --install $(ONLY) $(OPTIONS)
+SPHINX = $(PROOFBOOK) sphinx --install $(ONLY) $@ $(OPTIONS)
 # pip writes the checkout's path there, and under LC_ALL=C Python 3.11 dies of one that is not ASCII.
 RELATIVE_INSTALL := for file in $(VENV)/lib/*/site-packages/*proofbook.pth; do echo ../../../.. > "$$file"; done
 
+ifneq ($(filter command,$(origin BUILDDIR) $(origin SOURCEDIR) $(origin SPHINXBUILD)),)
+$(error BUILDDIR, SOURCEDIR and SPHINXBUILD are not taken; for other folders, run sphinx-build)
+endif
+
 .PHONY: help html latexpdf epub book audit measure verify update-po check status serve \
-	tools test test-quick lint bench picture clean
+	gettext linkcheck tools test test-quick lint bench picture clean always
 # `make tools book` and `make measure book` mean one after the other, also under -j.
 .NOTPARALLEL:
 
@@ -29,10 +36,10 @@ epub: $(VENV)/.ready ## the EPUB edition, in build/epub
 
 book: $(VENV)/.ready ## every format, then the audit
 	@$(BUILD)
-	@$(PROOFBOOK) audit $(ONLY)
+	@$(PROOFBOOK) audit $(ONLY) $(OPTIONS)
 
 audit: $(VENV)/.ready ## confirm that the finished files agree with the records
-	@$(PROOFBOOK) audit $(ONLY)
+	@$(PROOFBOOK) audit $(ONLY) $(OPTIONS)
 
 measure: $(VENV)/.ready ## run the proofs (all, or PROOFS="...") and replace their records
 	@$(PROOFBOOK) measure --install $(PROOFS)
@@ -41,16 +48,22 @@ verify: $(VENV)/.ready ## run the proofs, and show the book's numbers beside you
 	@$(PROOFBOOK) verify --install $(PROOFS)
 
 update-po: $(VENV)/.ready ## bring the catalogs up to date, or start a language
-	@$(PROOFBOOK) update $(ONLY)
+	@$(PROOFBOOK) update $(ONLY) $(OPTIONS)
 
 check: $(VENV)/.ready ## list every fault in the sources and catalogs
-	@$(PROOFBOOK) check $(ONLY)
+	@$(PROOFBOOK) check $(ONLY) $(OPTIONS)
 
 status: $(VENV)/.ready ## show stale proofs and each translation's progress
-	@$(PROOFBOOK) status $(ONLY)
+	@$(PROOFBOOK) status $(ONLY) $(OPTIONS)
 
 serve: $(VENV)/.ready ## preview in a browser, rebuilt as you edit
-	@$(PROOFBOOK) serve --install $(ONLY)
+	@$(PROOFBOOK) serve --install $(ONLY) $(OPTIONS)
+
+gettext: $(VENV)/.ready ## Sphinx's message templates, in build/gettext
+	@$(SPHINX)
+
+linkcheck: $(VENV)/.ready ## try every link that leads out of the book
+	@$(SPHINX)
 
 tools: ## install TeX, fonts, epubcheck, a browser, a compiler and gdb
 	@sh scripts/install-tools.sh
@@ -98,6 +111,10 @@ $(VENV)/.ready-dev: $(VENV)/.ready
 	@touch $@
 
 $(VENV)/.ready-proofs: $(VENV)/.ready-dev proofs/requirements.txt
-	@echo "Installing the proofs' requirements in $(VENV)"
-	@$(BIN)/python -m pip install --quiet --disable-pip-version-check -r proofs/requirements.txt
+	@PROOFBOOK_PYTHON= $(PROOFBOOK) install
 	@touch $@
+
+# Any other target is one of Sphinx's builders, or an error.
+Makefile pyproject.toml proofs/requirements.txt: ;
+%: $(VENV)/.ready always
+	@$(SPHINX)

@@ -18,6 +18,9 @@ try() {
     fi
     venv/bin/proofbook init "我的 book"
     cd "我的 book"
+    grep -q '^proofbook @ .*file://' requirements.txt
+    PATH="$work/$1/venv/bin:$PATH" make gettext O=-q
+    ../venv/bin/sphinx-build -q -W -D language=zh_CN source build/plain
     for command in build "audit -f html -f pdf -f epub -l en -l zh_CN" check "update --check"; do
         # shellcheck disable=SC2086
         LC_ALL=C ../venv/bin/proofbook $command

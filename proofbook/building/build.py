@@ -10,7 +10,7 @@ from functools import partial
 from itertools import groupby
 
 from proofbook.base.faults import BookError, Fault, errors, fault_of
-from proofbook.base.files import own_folders, sweep
+from proofbook.base.files import own_folders, remove, sweep
 from proofbook.base.folders import leftovers, recover
 from proofbook.book import Book
 from proofbook.building.orphans import orphans, remove_orphans
@@ -68,8 +68,13 @@ def _clear_up(book: Book) -> None:
 
 def _stale(editions: Sequence[Edition], inputs: Inputs, result: Result) -> list[Edition]:
     digests = {language: inputs.of(language) for language in {each.language for each in editions}}
-    result.current = [each for each in editions if each.is_current(digests[each.language])]
+    result.current = [each for each in editions if _is_current(each, digests[each.language])]
     return [each for each in editions if each not in result.current]
+
+
+def _is_current(edition: Edition, inputs: str) -> bool:
+    overrides = edition.book.overrides
+    return not (overrides.fresh_env or overrides.write_all) and edition.is_current(inputs)
 
 
 def _has_tools(edition: Edition, result: Result) -> bool:
@@ -84,13 +89,15 @@ def _has_tools(edition: Edition, result: Result) -> bool:
 def _build(
     editions: list[Edition], inputs: Inputs, keep_going: bool, progress: Progress, result: Result
 ) -> None:
-    start = time.monotonic()
+    start, overrides = time.monotonic(), editions[0].book.overrides
     from proofbook.building.workers import Task, run_tasks
     from proofbook.building.writing import preload, typeset_edition, write_edition
 
     def written(edition: Edition, stamp: Stamp | None, faults: list[Fault]) -> None:
         if stamp and edition.format.typeset:
             result.faults += faults
+            if faults and overrides.fail_on_warning:
+                stamp.distrust()
             started = partial(progress, f"typesetting {edition.language.folder}")
             tasks.append(Task([edition], partial(typeset_edition, stamp), finished, started))
         else:
@@ -98,6 +105,8 @@ def _build(
 
     def finished(edition: Edition, stamp: Stamp | None, faults: list[Fault]) -> None:
         result.faults += faults
+        if stamp and faults and overrides.fail_on_warning:
+            stamp.distrust()
         try:
             if stamp:
                 edition.mark(stamp)
@@ -112,10 +121,12 @@ def _build(
     for language, group in groupby(editions, lambda edition: edition.language):
         # TeX can then work while the other formats are written.
         ordered = sorted(group, key=lambda edition: not edition.format.typeset)
+        if overrides.fresh_env:
+            remove(ordered[0].doctrees)
         names = ", ".join(edition.format.name for edition in ordered)
         work = partial(write_edition, inputs.of(language), inputs.layout, inputs.setup, keep_going)
         started = partial(progress, f"building {language.folder}: {names}")
         tasks.append(Task(ordered, work, written, started))
     if len(tasks) > 1:
         preload()
-    run_tasks(tasks)
+    run_tasks(tasks, overrides.jobs)

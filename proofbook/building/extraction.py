@@ -14,7 +14,8 @@ from proofbook.translations.message import Extraction
 def extract(book: Book) -> Extraction:
     key = Inputs(book).sources
     found: Extraction | None
-    found, dependencies = book.cache.get("messages", key) or (None, {})
+    known = None if book.overrides.fresh_env else book.cache.get("messages", key)
+    found, dependencies = known or (None, {})
     messages = (each for page in found.catalogs.values() for each in page) if found else ()
     if not (found and dependencies_hold(dependencies) and all(map(has_parser, messages))):
         from proofbook.building.sphinx_run import read_english

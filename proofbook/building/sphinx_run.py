@@ -5,6 +5,8 @@ from __future__ import annotations
 import contextlib
 import io
 import re
+import sys
+import tempfile
 import traceback
 from collections.abc import Iterator
 from pathlib import Path
@@ -17,7 +19,7 @@ from sphinx.application import Sphinx
 from sphinx.errors import SphinxError
 from sphinx.util.docutils import docutils_namespace, patch_docutils
 
-from proofbook.base.faults import BookError, Fault
+from proofbook.base.faults import BookError, Fault, near_miss
 from proofbook.base.files import is_installed, own_folders, remove
 from proofbook.book import Book
 from proofbook.building.lock import locked
@@ -44,22 +46,48 @@ def sphinx_app(
     **settings: object,
 ) -> Iterator[Sphinx]:
     """Raises BookError. What Sphinx warned of is added to `warnings` either way."""
-    stream, app = io.StringIO(), None
+    stream, app, asked = io.StringIO(), None, book.overrides
     try:
         with patch_docutils(book.conf_dir), docutils_namespace():
             folders = book.source, book.conf_dir, outdir, doctrees
-            app = Sphinx(*folders, builder, settings, status=None, warning=stream)
+            app = Sphinx(
+                *folders,
+                builder,
+                {**dict(asked.settings), **settings},
+                status=sys.stdout if asked.verbosity else None,
+                warning=stream,
+                tags=asked.tags,
+                verbosity=max(asked.verbosity - 1, 0),
+            )
+            if refused := list(_unusable_overrides(book, app)):
+                stream.truncate(0)  # where Sphinx says that it ignores them
+                raise BookError(*refused)
             yield app
     except Stop as stop:
         raise BookError(*stop.faults) from None
     except BookError:
         raise
     except Exception as error:
+        if asked.show_traceback:
+            traceback.print_exc()
         raise BookError(_failure(book, app, error)) from None
     finally:
         if app and app.config in EDITIONS:
             edition_of(app.config).machine.close()
         warnings += _parse_warnings(book, stream.getvalue())
+
+
+def _unusable_overrides(book: Book, app: Sphinx) -> Iterator[Fault]:
+    conf, known = book.conf_dir / "conf.py", {*app.config.values, "extensions"}
+    for whole, value in book.overrides.settings:
+        name, _, key = whole.partition(".")
+        if name not in known:
+            yield Fault(conf, 0, f"-D {whole}: there is no such setting{near_miss(name, known)}")
+        elif not key and name != "extensions" and isinstance(value, str):
+            try:
+                app.config.convert_overrides(name, value)
+            except ValueError as error:
+                yield Fault(conf, 0, f"-D {name}: {str(error).replace(', ignoring', '')}")
 
 
 def _failure(book: Book, app: Sphinx | None, error: BaseException) -> Fault:
@@ -116,6 +144,14 @@ def dependencies_of(app: Sphinx) -> dict[str, str]:
     inside = tuple(f"{folder}/" for folder in book.locale_dirs)
     files = {path: known for path, known in files.items() if not path.startswith(inside)}
     return files | edition_of(app.config).pictures.files
+
+
+def builder_names(book: Book) -> set[str]:
+    """Sphinx's, and those that the book's extensions add."""
+    with tempfile.TemporaryDirectory() as folder:
+        places = Path(folder, "out"), Path(folder, "doctrees")
+        with sphinx_app(book, MessageLister.name, *places, []) as app:
+            return set(app.registry.builders) - {MessageLister.name}
 
 
 def read_english(book: Book) -> tuple[Extraction, dict[str, str]]:

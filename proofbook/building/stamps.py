@@ -24,7 +24,7 @@ from proofbook.book.assets import Asset
 from proofbook.formats import Format
 
 _PAGES = {".md", ".rst"}
-_ENVIRONMENT = ("SOURCE_DATE_EPOCH", "PROOFBOOK_PYTHON")
+_ENVIRONMENT = ("SOURCE_DATE_EPOCH", "PROOFBOOK_PYTHON", "READTHEDOCS_CANONICAL_URL")
 
 
 def dependencies_hold(dependencies: Mapping[str, str]) -> bool:
@@ -52,9 +52,8 @@ class Inputs:
         files += [p for p in self._source_files if p.suffix not in _PAGES and p.parent != drawings]
         files += [*book.tex_files, *(p for each in book.assets for p in _files_of(book, each))]
         environment = repr([os.environ.get(name) for name in _ENVIRONMENT])
-        return digest(
-            tool_digest(), environment, book.settings_digest, _digest_of(dict.fromkeys(files))
-        )
+        settings = book.settings_digest, book.overrides.key
+        return digest(tool_digest(), environment, *settings, _digest_of(dict.fromkeys(files)))
 
     @cached_property
     def layout(self) -> str:
@@ -102,6 +101,10 @@ class Stamp:
     outdir: str = ""  # the state of Sphinx's folder
     outputs: str = ""
 
+    def distrust(self) -> None:
+        """The next build writes every page again, and so repeats the warnings."""
+        self.inputs = self.layout = ""
+
     def assets_hold(self, book: Book) -> bool:
         return all(asset_digest(book, path) == known for path, known in self.assets.items())
 
@@ -122,6 +125,10 @@ class Edition:
     @property
     def workshop(self) -> Path:
         return self.book.workshop / self.language.folder
+
+    @property
+    def doctrees(self) -> Path:
+        return self.workshop / "doctrees"
 
     @property
     def outdir(self) -> Path:

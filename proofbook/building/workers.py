@@ -34,13 +34,13 @@ class Task:
     started: Callable[[], None] = lambda: None
 
 
-def run_tasks(waiting: deque[Task]) -> None:
-    """Until none waits. A task's callbacks may add more."""
+def run_tasks(waiting: deque[Task], jobs: int = 0) -> None:
+    """Until none waits. A task's callbacks may add more. With no `jobs`, one runs on each core."""
     context: Any = multiprocessing.get_context("fork" if FORKS else "spawn")
     running: dict[Any, tuple[Task, Any]] = {}
     try:
         while waiting or running:
-            while waiting and len(running) < cores():
+            while waiting and len(running) < (jobs or cores()):
                 task = waiting.popleft()
                 task.started()
                 ours, theirs = context.Pipe(duplex=False)

@@ -20,6 +20,7 @@ from proofbook.building.sphinx_run import dependencies_of, sphinx_app
 from proofbook.building.stamps import Edition, Stamp, asset_digest
 from proofbook.building.workers import FORKS
 from proofbook.formats import FORMATS
+from proofbook.formats.html.site import IN_SITE
 from proofbook.sphinxext.compat import (
     on_failed_writes,
     remembered_highlighting,
@@ -47,15 +48,18 @@ def write_edition(
 ) -> tuple[Stamp, list[Fault]]:
     """The digests are those of `Inputs`, taken before the build began."""
     speed_up_tree_walks()
-    logging.disable(logging.INFO)  # nobody reads Sphinx's chatter here, and making it takes time
     book, format, warnings = edition.book, edition.format, list[Fault]()
+    if not book.overrides.verbosity:
+        logging.disable(logging.INFO)  # nobody reads Sphinx's chatter, and making it takes time
     own_folders(edition.workshop)
     # Only a site is written in part, and only when no file could be left over or damaged.
     last, outdir = edition.stamp(), edition.outdir
     in_part = format.is_site and last.layout == layout and last.outdir == state_of(outdir)
-    if not (in_part := in_part and last.assets_hold(book)):
+    if not (in_part := in_part and last.assets_hold(book) and not book.overrides.write_all):
         remove(outdir)
-    settings = {"language": edition.language.folder, "proofbook_keep_going": keep_going}
+    settings: dict[str, object] = {"language": edition.language.folder, IN_SITE: True}
+    if keep_going:
+        settings["proofbook_keep_going"] = True
     try:
         with (
             _doctrees(edition, setup) as doctrees,
@@ -72,6 +76,9 @@ def write_edition(
             stamp = Stamp("" if let_pass else inputs, layout, dependencies_of(app), assets)
     except BookError as error:
         raise BookError(*warnings, *error.faults) from None
+    finally:
+        if warnings and book.overrides.fail_on_warning:  # a page warns only when it is read
+            remove(edition.doctrees)
     stamp.outdir = state_of(outdir) if format.is_site else ""
     return stamp, warnings
 
@@ -79,7 +86,7 @@ def write_edition(
 @contextlib.contextmanager
 def _doctrees(edition: Edition, setup: str) -> Iterator[Path]:
     """Emptied after damage or a change to an extension, neither of which Sphinx notices."""
-    cache, folder = edition.book.cache, edition.workshop / "doctrees"
+    cache, folder = edition.book.cache, edition.doctrees
     name = f"doctrees {edition.language.folder}"
     if cache.get(name, setup) != state_of(folder):
         remove(folder)

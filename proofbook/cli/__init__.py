@@ -25,7 +25,10 @@ COMMANDS = {
     "serve": "serve",
     "draw": "draw",
     "site": "build",
+    "sphinx": "sphinx",
     "init": "init",
+    "tools": "tools",
+    "install": "tools",
 }
 
 

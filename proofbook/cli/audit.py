@@ -5,7 +5,6 @@ from __future__ import annotations
 import sys
 from collections.abc import Iterator
 from itertools import groupby
-from pathlib import Path
 
 import click
 
@@ -16,6 +15,7 @@ from proofbook.base.faults import Fault
 from proofbook.book import Book
 from proofbook.building.stamps import Edition
 from proofbook.cli.options import chosen_editions, format_option, language_option, table
+from proofbook.cli.sphinx_options import Voice, always_keeps_going, sphinx_options
 
 _MOST_SHOWN = 20  # faults of one edition; a stale one can have hundreds
 
@@ -23,9 +23,10 @@ _MOST_SHOWN = 20  # faults of one edition; a stale one can have hundreds
 @click.command()
 @language_option
 @format_option
-def audit(codes: tuple[str, ...], formats: tuple[str, ...]) -> None:
+@always_keeps_going
+@sphinx_options
+def audit(book: Book, voice: Voice, codes: tuple[str, ...], formats: tuple[str, ...]) -> None:
     """Confirm that the finished files agree with the sources and records."""
-    book = Book.open(Path.cwd())
     editions = chosen_editions(book, codes, formats)
     built = [edition for edition in editions if file_of(edition).exists()]
     tallies = audit_editions(book, built) if built else {}
@@ -35,7 +36,7 @@ def audit(codes: tuple[str, ...], formats: tuple[str, ...]) -> None:
             tallies[spoiled].faults.insert(0, fault)
         else:
             problems.append(str(fault))
-    click.echo("\n".join(_table(editions, tallies)))
+    voice.progress("\n".join(_table(editions, tallies)))
 
     problems += [line for edition in built for line in _fault_lines(edition, tallies[edition])]
     for edition in editions if codes or formats or not built else ():
@@ -43,7 +44,7 @@ def audit(codes: tuple[str, ...], formats: tuple[str, ...]) -> None:
             command = f"proofbook build -l {edition.language.folder} -f {edition.format.name}"
             problems.append(str(Fault(edition.output, 0, f"not built; run `{command}`")))
     if problems:
-        click.echo("\n".join(["", *problems]), err=True)
+        voice.fault("\n".join(["", *problems]))
         sys.exit(1)
 
 

@@ -11,7 +11,14 @@ from proofbook.base.faults import BookError, Fault, errors, shown_path
 from proofbook.book import Book
 from proofbook.building.build import Result, build_editions
 from proofbook.building.stamps import Edition
-from proofbook.cli.options import chosen_editions, format_option, install_option, language_option
+from proofbook.cli.options import (
+    chosen_editions,
+    format_option,
+    install_option,
+    keep_going_option,
+    language_option,
+)
+from proofbook.cli.sphinx_options import Voice, fail_on_warnings, sphinx_options
 from proofbook.formats import FORMATS, HTML
 from proofbook.formats.html.site import finish_site
 
@@ -19,31 +26,38 @@ from proofbook.formats.html.site import finish_site
 @click.command()
 @language_option
 @format_option
-@click.option("--keep-going", is_flag=True, help="Show English where a catalog is faulty.")
+@keep_going_option
 @install_option
+@sphinx_options
 def build(
-    codes: tuple[str, ...], formats: tuple[str, ...], keep_going: bool, install: bool
+    book: Book,
+    voice: Voice,
+    codes: tuple[str, ...],
+    formats: tuple[str, ...],
+    keep_going: bool,
+    install: bool,
 ) -> None:
     """Run the proofs that have no fresh record, then build the editions."""
-    book = Book.open(Path.cwd())
     editions = chosen_editions(book, codes, formats)
-    result = build_editions(book, editions, click.echo, keep_going=keep_going, install=install)
+    result = build_editions(book, editions, voice.progress, keep_going=keep_going, install=install)
     if not codes:
         result.faults += book.language_faults()
     for fault in sorted(set(result.faults)):
-        click.echo(str(fault), err=True)
-    _say_where(editions, result)
+        voice.fault(fault)
+    _say_where(editions, result, voice)
     if result.failed or errors(result.faults):
         sys.exit(1)
+    fail_on_warnings(book, result.faults)
 
 
-def _say_where(editions: list[Edition], result: Result) -> None:
+def _say_where(editions: list[Edition], result: Result, voice: Voice) -> None:
     width = max(len(str(edition)) for edition in editions)
     for edition in sorted(editions, key=lambda edition: [*FORMATS].index(edition.format.name)):
         path = edition.output / "index.html" if edition.format.is_site else edition.output
         place = shown_path(path if path.exists() else edition.output)
         note = " (up to date)" if edition in result.current else ""
-        click.echo(f"{edition!s:{width}}  {'FAILED' if edition in result.failed else place}{note}")
+        state = "FAILED" if edition in result.failed else place
+        voice.progress(f"{edition!s:{width}}  {state}{note}")
 
 
 @click.command()

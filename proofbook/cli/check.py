@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import sys
-from pathlib import Path
 
 import click
 
@@ -11,6 +10,7 @@ from proofbook.base.faults import errors
 from proofbook.book import Book
 from proofbook.building.extraction import extract
 from proofbook.cli.options import language_option
+from proofbook.cli.sphinx_options import Voice, always_keeps_going, fail_on_warnings, sphinx_options
 from proofbook.translations.folders import chosen_languages
 from proofbook.translations.lookup import Translations
 from proofbook.translations.report import report, source_warnings
@@ -18,9 +18,10 @@ from proofbook.translations.report import report, source_warnings
 
 @click.command()
 @language_option
-def check(codes: tuple[str, ...]) -> None:
+@always_keeps_going
+@sphinx_options
+def check(book: Book, voice: Voice, codes: tuple[str, ...]) -> None:
     """List every fault in the sources and catalogs."""
-    book = Book.open(Path.cwd())
     languages = chosen_languages(book, codes)
     extraction = extract(book)
     faults = {*extraction.faults, *source_warnings(extraction, book.cache)}
@@ -31,11 +32,12 @@ def check(codes: tuple[str, ...]) -> None:
         faults.update(report(Translations(book, language, book.cache), extraction).faults)
     # Errors come last, where the eye lands.
     for fault in sorted(faults, key=lambda fault: (not fault.warning, fault)):
-        click.echo(fault)
+        voice.fault(fault, err=False)
     failed = len(errors(faults))
-    click.echo(f"{_counted(failed, 'error')}, {_counted(len(faults) - failed, 'warning')}.")
+    voice.progress(f"{_counted(failed, 'error')}, {_counted(len(faults) - failed, 'warning')}.")
     if failed:
         sys.exit(1)
+    fail_on_warnings(book, faults)
 
 
 def _counted(count: int, noun: str) -> str:

@@ -20,6 +20,9 @@ language_option = click.option(
 format_option = click.option(
     "-f", "--format", "formats", multiple=True, type=click.Choice([*FORMATS]), help="Default: all."
 )
+keep_going_option = click.option(
+    "--keep-going", is_flag=True, help="Show English where a catalog is faulty."
+)
 install_option = click.option(
     "--install", is_flag=True, help="Install the proofs' requirements, if a proof has to run."
 )

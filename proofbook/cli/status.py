@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator
-from pathlib import Path
 
 import click
 
@@ -13,6 +12,7 @@ from proofbook.base.languages import Language
 from proofbook.book import Book
 from proofbook.building.extraction import extract
 from proofbook.cli.options import language_option
+from proofbook.cli.sphinx_options import Voice, always_keeps_going, sphinx_options
 from proofbook.translations.folders import chosen_languages
 from proofbook.translations.lookup import STATES, Translations
 from proofbook.translations.report import Progress, report
@@ -21,16 +21,17 @@ from proofbook.translations.report import Progress, report
 @click.command()
 @language_option
 @click.option("--json", "as_json", is_flag=True, help="Print JSON, for a program to read.")
-def status(codes: tuple[str, ...], as_json: bool) -> None:
+@always_keeps_going
+@sphinx_options
+def status(book: Book, voice: Voice, codes: tuple[str, ...], as_json: bool) -> None:
     """Show which proofs are fresh, and how far each translation has come."""
-    book = Book.open(Path.cwd())
     reports = {}
     if languages := chosen_languages(book, codes):
         found = extract(book)
         reports = {each: report(Translations(book, each, book.cache), found) for each in languages}
     proofs = {name: str(book.proofs.state(name)) for name in book.proofs.names()}
     for fault in book.language_faults():
-        click.echo(fault, err=True)
+        voice.fault(fault)
     if as_json:
         data = {language.folder: _data(progress) for language, progress in reports.items()}
         click.echo(json.dumps({"proofs": proofs, "languages": data}, indent=2))

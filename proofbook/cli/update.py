@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import sys
-from pathlib import Path
 
 import click
 
@@ -12,6 +11,7 @@ from proofbook.base.faults import Fault, errors, shown_path
 from proofbook.base.files import sweep, write_atomically
 from proofbook.book import Book
 from proofbook.building.extraction import extract
+from proofbook.cli.sphinx_options import Voice, always_keeps_going, fail_on_warnings, sphinx_options
 from proofbook.translations.folders import chosen_languages
 from proofbook.translations.update import plan_update
 
@@ -21,9 +21,10 @@ from proofbook.translations.update import plan_update
     "-l", "--language", "codes", multiple=True, metavar="LANG", help="Only this one, new or not."
 )
 @click.option("--check", is_flag=True, help="Change nothing; exit 1 if a catalog would change.")
-def update(codes: tuple[str, ...], check: bool) -> None:
+@always_keeps_going
+@sphinx_options
+def update(book: Book, voice: Voice, codes: tuple[str, ...], check: bool) -> None:
     """Bring catalogs up to date with the English, or start a language."""
-    book = Book.open(Path.cwd())
     languages = chosen_languages(book, codes, new=True)
     faults: list[Fault] = [] if codes else book.language_faults()
     english = extract(book).catalogs if languages else {}
@@ -39,14 +40,17 @@ def update(codes: tuple[str, ...], check: bool) -> None:
             if not check:
                 write_atomically(change.path, change.content, durable=True, scratch=book.scratch)
             verb = "would write" if check else "wrote"
-            click.echo(f"{verb} {shown_path(change.path)}: {change.summary}")
+            voice.progress(f"{verb} {shown_path(change.path)}: {change.summary}")
     for fault in faults:
-        click.echo(fault, err=True)
+        voice.fault(fault)
     if errors(faults):
         sys.exit("What has an error was left as it was. Mend it, and update again.")
     if not languages:
-        click.echo("There is no translation to update. Start one with `proofbook update -l LANG`.")
+        voice.progress(
+            "There is no translation to update. Start one with `proofbook update -l LANG`."
+        )
     elif not changed:
-        click.echo("The catalogs are up to date.")
+        voice.progress("The catalogs are up to date.")
     elif check:
         sys.exit(1)
+    fail_on_warnings(book, faults)

@@ -17,8 +17,14 @@ from watchfiles import Change, DefaultFilter, watch
 from proofbook.base.faults import BookError, fault_of
 from proofbook.book import Book
 from proofbook.building.build import Result, build_editions
-from proofbook.cli.options import chosen_editions, install_option, language_option
+from proofbook.cli.options import (
+    chosen_editions,
+    install_option,
+    keep_going_option,
+    language_option,
+)
 from proofbook.cli.serve.server import HOST, News, serve_site
+from proofbook.cli.sphinx_options import Voice, sphinx_options
 from proofbook.formats import HTML
 
 _USUAL_PORT = 8000
@@ -29,9 +35,17 @@ _TICK = 250  # milliseconds between looks at the files that lie in the book's ro
 @language_option
 @click.option("--port", type=click.IntRange(0, 65535), help="Default: 8000, or any that is free.")
 @install_option
-def serve(codes: tuple[str, ...], port: int | None, install: bool) -> None:
+@keep_going_option
+@sphinx_options
+def serve(
+    book: Book,
+    voice: Voice,
+    codes: tuple[str, ...],
+    port: int | None,
+    install: bool,
+    keep_going: bool,
+) -> None:
     """Preview the book on 127.0.0.1, and build it again at every save."""
-    book = Book.open(Path.cwd())
     site = chosen_editions(book, codes, [HTML.name])[0].output
     context = multiprocessing.get_context("spawn")
     theirs, server_pipe = context.Pipe(duplex=False)
@@ -47,10 +61,10 @@ def serve(codes: tuple[str, ...], port: int | None, install: bool) -> None:
     with contextlib.suppress(KeyboardInterrupt):
         for _change in _changes(book):
             server_pipe.send(replace(news, building=True))
-            result = _build(book.root, codes, install)
+            result = _build(book, codes, install, keep_going, voice)
             faults = [str(fault) for fault in sorted(set(result.faults))]
             for line in faults if faults != news.faults or result.failed else ():
-                click.echo(line, err=True)
+                voice.fault(line)
             is_first = not news.version
             version = str(time.time_ns()) if result.built or is_first else news.version
             server_pipe.send(news := News(version, faults=faults))
@@ -67,15 +81,19 @@ def _listen(port: int | None) -> socket.socket:
         return socket.create_server((HOST, 0))
 
 
-def _build(root: Path, codes: tuple[str, ...], install: bool) -> Result:
+def _build(
+    book: Book, codes: tuple[str, ...], install: bool, keep_going: bool, voice: Voice
+) -> Result:
     try:
-        book = Book.open(root)
+        book = Book.open(book.root, book.overrides)
         editions = chosen_editions(book, codes, [HTML.name])
-        return build_editions(book, editions, click.echo, install=install)
+        return build_editions(
+            book, editions, voice.progress, keep_going=keep_going, install=install
+        )
     except BookError as error:
         return Result(faults=list(error.faults))
     except OSError as error:
-        return Result(faults=[fault_of(error, root)])
+        return Result(faults=[fault_of(error, book.root)])
 
 
 def _changes(book: Book) -> Iterator[None]:

@@ -9,3 +9,5 @@ myst_heading_anchors = 3
 locale_dirs = [str(Path(__file__).resolve().parent / "locale")]
 # Readers of these editions are told so. Take a language out once people have translated it.
 proofbook_model_translated = ["zh_CN"]
+# The address at which build/html will be published. It gives canonical links, a sitemap and cards.
+# html_baseurl = ""
