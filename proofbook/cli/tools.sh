@@ -16,7 +16,8 @@ CASKS="font-dejavu font-freefont font-noto-sans-cjk font-noto-serif-cjk font-not
     font-noto-naskh-arabic font-noto-sans-arabic font-noto-serif-hebrew font-noto-sans-hebrew
     font-noto-serif-devanagari font-noto-sans-devanagari font-noto-serif-bengali
     font-noto-sans-bengali font-noto-serif-tamil font-noto-sans-tamil font-noto-serif-thai
-    font-noto-sans-thai"
+    font-noto-sans-thai font-noto-sans font-noto-sans-symbols font-noto-sans-symbols-2
+    font-noto-sans-math"
 
 list() {
     echo "On Debian and Ubuntu:"
