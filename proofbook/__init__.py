@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from proofbook.book.conf_above import use_conf_above
 from proofbook.drawings import Records, Translate
 
 if TYPE_CHECKING:
@@ -11,7 +12,7 @@ if TYPE_CHECKING:
     from sphinx.util.typing import ExtensionMetadata
 
 __version__ = "0.1.0"
-__all__ = ["Records", "Translate", "setup"]
+__all__ = ["Records", "Translate", "setup", "use_conf_above"]
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:

@@ -37,10 +37,13 @@ def test_the_examples_make_a_book(tmp_path):
 
 def test_the_reference_has_every_command_option_and_setting():
     reference = (ROOT / "docs/reference.md").read_text(encoding="utf-8")
+    section = reference.partition("## Sphinx's options")[2].partition("\n## ")[0]
+    sphinxs = set(re.findall(r"`(-[A-Za-z])\b", section))
     for name in COMMANDS:
         row = re.search(rf"^\| `{name}\b.*", reference, re.MULTILINE)[0]
-        options = [each.opts[0] for each in commands.get_command(None, name).params]
-        assert [each for each in options if each.startswith("-") and each not in row] == []
+        shown = (p for p in commands.get_command(None, name).params if not vars(p).get("hidden"))
+        options = {each.opts[0] for each in shown if each.opts[0].startswith("-")}
+        assert [each for each in options - sphinxs if each not in row] == []
     assert [name for name in SETTINGS if f"`{name}`" not in reference] == []
 
 

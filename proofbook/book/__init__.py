@@ -18,11 +18,13 @@ from proofbook.base.faults import BookError, Fault
 from proofbook.base.languages import ENGLISH, Language, find_language
 from proofbook.book.assets import Asset, named_assets, tex_paths
 from proofbook.book.conf import run_conf, settings_digest
+from proofbook.book.overrides import Overrides
 
 if TYPE_CHECKING:
     from proofbook.measuring import Proofs
 
 _CONF_FOLDERS = (".", "source", "docs", "docs/source", "doc", "doc/source", "src", "book")
+_NO_OVERRIDES = Overrides()
 
 
 @dataclass(frozen=True)
@@ -40,9 +42,10 @@ class Book:
     conf_imports: tuple[Path, ...] = ()
     assets: tuple[Asset, ...] = ()
     tex_paths: tuple[str, ...] = ()
+    overrides: Overrides = _NO_OVERRIDES
 
     @classmethod
-    def open(cls, root: Path) -> Book:
+    def open(cls, root: Path, overrides: Overrides = _NO_OVERRIDES) -> Book:
         """The book whose root is this folder."""
         root = root.resolve()
         for folder in _CONF_FOLDERS:
@@ -52,7 +55,8 @@ class Book:
         else:
             message = "not found; run this in a book's folder, or start one with `proofbook init`"
             raise BookError(Fault(root / "conf.py", 0, message))
-        settings, imports = run_conf(conf_dir / "conf.py")
+        settings, imports = run_conf(conf_dir / "conf.py", overrides.tags)
+        settings = overrides.applied_to(settings)
         if "proofbook" not in settings.get("extensions", ()):
             raise BookError(Fault(conf_dir / "conf.py", 0, 'add "proofbook" to `extensions`'))
         source = conf_dir / "source" if (conf_dir / "source").is_dir() else conf_dir
@@ -61,6 +65,7 @@ class Book:
             book,
             settings_digest=settings_digest(settings),
             conf_imports=imports,
+            overrides=overrides,
             assets=named_assets(conf_dir, settings.get),
             tex_paths=tex_paths(conf_dir, settings.get),
         )

@@ -21,9 +21,9 @@ class _Tags(set[str]):
         return tag in self
 
 
-def run_conf(path: Path) -> tuple[dict[str, Any], tuple[Path, ...]]:
+def run_conf(path: Path, tags: tuple[str, ...] = ()) -> tuple[dict[str, Any], tuple[Path, ...]]:
     """Its names, and the files of the extensions and modules found by its additions to sys.path."""
-    namespace: dict[str, Any] = {"__file__": str(path), "tags": _Tags()}
+    namespace: dict[str, Any] = {"__file__": str(path), "tags": _Tags(tags)}
     search_path, known = list(sys.path), set(sys.modules)
     try:
         with contextlib.chdir(path.parent):

@@ -137,14 +137,15 @@ def _font(line: _Line, language: Language) -> ImageFont.FreeTypeFont | None:
 
 
 def _fonts(line: _Line, language: Language) -> Iterator[ImageFont.FreeTypeFont]:
-    if language.cjk:
-        collection = f"NotoSansCJK-{'Bold' if line.bold else 'Regular'}.ttc"
+    weight = "Bold" if line.bold else "Regular"
+    # Debian has a file for each weight, and Homebrew one for all.
+    for collection in (f"NotoSansCJK-{weight}.ttc", "NotoSansCJK.ttc") if language.cjk else ():
         for index in count():
             try:
                 font = ImageFont.truetype(collection, line.size, index)
             except OSError:
                 break
-            if font.getname()[0] == cjk_fonts(language)[0]:
+            if font.getname() == (cjk_fonts(language)[0], weight):
                 yield font
                 break
     # Matplotlib ships this font, and finding it needs no import.

@@ -56,15 +56,15 @@ def accent(config: Config) -> Colour:
     raise bad_setting(config, "proofbook_accent", f"{text!r} is no colour such as #1f6f8b or teal")
 
 
-def cover_drawing(config: Config) -> bytes | None:
-    """In the language and the kind of image of the edition that is being built."""
+def cover_drawing(config: Config, suffix: str = "") -> bytes | None:
+    """In the language of the edition that is being built, and by default in its kind of image."""
     name, edition = config.proofbook_cover, edition_of(config)
     if not name or not edition.image_suffix:
         return None
     labels = edition.pictures.sources.drawings[name].labels
     translated = {label: text for label in labels if (text := edition.words(label)) != label}
     try:
-        return edition.pictures.draw(name, translated, edition.image_suffix)
+        return edition.pictures.draw(name, translated, suffix or edition.image_suffix)
     except BookError as error:
         raise Stop(*error.faults) from None
 
