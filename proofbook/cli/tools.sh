@@ -7,7 +7,8 @@ set -eu
 
 DEBIAN="texlive-xetex texlive-luatex texlive-latex-recommended texlive-latex-extra
     texlive-fonts-recommended texlive-plain-generic texlive-lang-arabic texlive-lang-chinese
-    texlive-lang-cjk texlive-lang-japanese texlive-lang-spanish latexmk fontconfig fonts-noto-cjk
+    texlive-lang-cjk texlive-lang-japanese texlive-lang-spanish texlive-lang-german
+    texlive-lang-french texlive-lang-portuguese texlive-lang-cyrillic latexmk fontconfig fonts-noto-cjk
     fonts-noto-core fonts-noto-color-emoji fonts-freefont-otf fonts-dejavu-core librsvg2-bin
     poppler-utils ${MORE_DEBIAN:-}"
 FORMULAE="texlive librsvg poppler ${MORE_FORMULAE:-}"
