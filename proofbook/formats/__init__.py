@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from proofbook.base.faults import Fault
-from proofbook.base.files import keep_only, write_atomically
+from proofbook.base.files import write_atomically
 from proofbook.base.folders import replace_folder
 from proofbook.base.languages import Language
 from proofbook.book import Book
@@ -46,9 +46,11 @@ class Format:
 
 
 def _publish_site(book: Book, app: Sphinx, output: Path) -> None:
+    from proofbook.formats.html.leftovers import remove_leftovers
+
     stage = Path(app.outdir)
     for folder, files in (("_images", app.env.images), ("_downloads", app.env.dlfiles)):
-        keep_only(stage / folder, {stage / folder / name for _pages, name in files.values()})
+        remove_leftovers(stage, output, folder, (str(name) for _pages, name in files.values()))
     replace_folder(stage, output, book.build)
 
 
