@@ -13,6 +13,7 @@ from sphinx.util.nodes import extract_messages
 from proofbook.building.omissions import is_conditional, is_shown, printed_pages, tags_of
 from proofbook.formats import FORMATS
 from proofbook.formats.shared.hypertext import conceals
+from proofbook.sphinxext.compat import without_colours
 from proofbook.sphinxext.directives.nodes import plain_message, proof
 from proofbook.sphinxext.extraction import catalog_name
 from proofbook.sphinxext.pages import pages_of, use_at
@@ -78,7 +79,9 @@ class _Page:
         is_code = isinstance(node, nodes.literal_block | nodes.doctest_block)
         if is_code and not message and node.rawsource == node.astext():
             _, path, line = use_at(node, "")
-            return Message(node.astext(), path, line, "code")
+            is_coloured = node.get("language") in {"myst-ansi", "ipythontb"}  # a notebook's output
+            code = without_colours(node.astext()) if is_coloured else node.astext()
+            return Message(code, path, line, "code")
         return message
 
     def _formats(self, node: nodes.Element, formats: frozenset[str]) -> frozenset[str]:

@@ -70,6 +70,8 @@ def write_edition(
             # What --keep-going let pass must stop the next build.
             let_pass = errors(edition_of(app.config).report.faults)
             stamp = Stamp("" if let_pass else inputs, layout, dependencies_of(app), assets)
+            if edition_of(app.config).is_provisional:
+                stamp.inputs = stamp.layout = ""
     except BookError as error:
         raise BookError(*warnings, *error.faults) from None
     stamp.outdir = state_of(outdir) if format.is_site else ""

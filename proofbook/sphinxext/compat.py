@@ -10,6 +10,7 @@ import re
 import sys
 from collections.abc import Callable, Iterator
 from gettext import NullTranslations
+from types import SimpleNamespace
 from typing import Any
 
 from docutils import nodes
@@ -21,15 +22,20 @@ from markdown_it.tree import SyntaxTreeNode
 from mdit_py_plugins.myst_role import index as myst_role
 from myst_parser.mdit_to_docutils.base import DocutilsRenderer
 from myst_parser.mocking import MockIncludeDirective
-from sphinx import locale, package_dir
+from sphinx import locale, package_dir, project
+from sphinx._cli.util.errors import strip_escape_sequences
 from sphinx.application import Sphinx
 from sphinx.builders import Builder, epub3
+from sphinx.builders.latex import LaTeXBuilder
 from sphinx.config import Config
 from sphinx.environment import BuildEnvironment
+from sphinx.environment.collectors import asset
 from sphinx.highlighting import PygmentsBridge
 from sphinx.highlighting import logger as highlighting_logger
 from sphinx.jinja2glue import BuiltinTemplateLoader
 from sphinx.transforms.i18n import Locale
+from sphinx.transforms.post_transforms.images import DataURIExtractor, ImageDownloader
+from sphinx.util import i18n
 from sphinx.util.docutils import ReferenceRole
 from sphinx.util.logging import getLogger as sphinx_logger
 from sphinx.util.nodes import _clean_extracted_message
@@ -295,6 +301,44 @@ def around_nested_parsing(
     wrap_method(DocutilsRenderer, "render_substitution", substitution)
     wrap_method(MockIncludeDirective, "run", include)
     wrap_method(Include, "run", include)
+
+
+def around_file_names(
+    *,
+    pages: Callable[..., Any],
+    path: Callable[..., Any],
+    localized: Callable[..., Any],
+    latex_target: Callable[..., Any],
+) -> None:
+    """Wraps how Sphinx lists pages, finds a file or a localized image, and links to a page."""
+    wrap_method(project, "get_matching_files", pages)
+    wrap_method(BuildEnvironment, "relfn2path", path)
+    wrap_method(LaTeXBuilder, "get_target_uri", latex_target)
+    for module in (i18n, asset):
+        wrap_method(module, "get_image_filename_for_language", localized)
+
+
+def image_name_in(code: str, name_of: Callable[..., str], file: str, env: BuildEnvironment) -> str:
+    """What Sphinx's `name_of` would give if this were its language."""
+    pattern = env.config.figure_language_filename
+    config = SimpleNamespace(language=code, figure_language_filename=pattern)
+    return name_of(file, SimpleNamespace(config=config, current_document=env.current_document))
+
+
+def without_colours(text: str) -> str:
+    """Those of a terminal."""
+    return strip_escape_sequences(text)
+
+
+def remove_stock_fetching(app: Sphinx) -> None:
+    """It waits for a server for ever, and ends the build at a damaged data: address."""
+    stock = ImageDownloader, DataURIExtractor
+    app.registry.post_transforms[:] = [t for t in app.registry.post_transforms if t not in stock]
+
+
+def inheritance_source(diagram: nodes.Element, config: Config) -> str:
+    """An inheritance diagram, in Graphviz's language."""
+    return str(diagram["graph"]._generate_dot("inheritance", config=config))
 
 
 def speed_up_long_input() -> None:

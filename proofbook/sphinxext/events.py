@@ -16,7 +16,7 @@ from proofbook.base.languages import find_language
 from proofbook.book import Book
 from proofbook.book.assets import COPIED, named_paths
 from proofbook.book.settings import SETTINGS
-from proofbook.sphinxext import checks, freshness, nesting, numbering
+from proofbook.sphinxext import checks, freshness, names, nesting, numbering
 from proofbook.sphinxext.compat import (
     default,
     on_new_markdown_parser,
@@ -35,6 +35,7 @@ from proofbook.sphinxext.directives import (
 )
 from proofbook.sphinxext.extraction import MessageLister
 from proofbook.sphinxext.pages import BookDomain
+from proofbook.sphinxext.plots import MendPlots
 from proofbook.sphinxext.state import EDITIONS, EditionState, Stop
 from proofbook.sphinxext.translate import finishing, page, rst
 from proofbook.sphinxext.translate.interface import book_messages, translate_interface
@@ -52,6 +53,7 @@ def register(app: Sphinx) -> None:
     app.connect("config-inited", _open_edition, priority=100)
     _register_translating(app)
     _register_markup(app)
+    names.register(app)
     nesting.limit_nesting(app)
     speed_up_long_input()
 
@@ -84,6 +86,7 @@ def _register_translating(app: Sphinx) -> None:
     app.add_builder(MessageLister)
     app.add_directive("contents", rst.SourceAnchoredContents, override=True)
     app.add_directive("default-role", rst.NotedDefaultRole, override=True)
+    app.add_transform(MendPlots)
     app.add_transform(Translate)
     app.add_transform(finishing.RefreshHeadingTitles)
     app.add_transform(finishing.FindUnextracted)

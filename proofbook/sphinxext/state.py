@@ -30,6 +30,8 @@ class EditionState:
     #: Whether this run only lists the English messages. It then runs no proof and reads no record.
     extracting: bool = False
     image_suffix: str = ""  # of a drawing; none for a builder that shows no images
+    #: Something has a stand-in for want of a program or a server, so the next build tries again.
+    is_provisional: bool = False
     settings_messages: list[Message] = field(default_factory=list)
     glossary_digest: str = ""  # of the glossary that pages are being read with
     shown_on: dict[str, list[str]] = field(default_factory=dict)  # by proof: its pages, in order

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from proofbook.base.faults import BookError, Fault
 from proofbook.base.languages import Language, find_language
+from proofbook.base.spelling import composed, on_disk
 from proofbook.book import Book
 
 
@@ -20,15 +21,15 @@ def catalog_path(book: Book, language: Language, name: str) -> Path:
     """The first catalog of this name that exists, or else where it would be made."""
     below = Path("LC_MESSAGES", f"{name}.po")
     for locale_dir in book.locale_dirs:
-        if (path := locale_dir / language.folder / below).is_file():
+        if (path := on_disk(locale_dir / language.folder / below)).is_file():
             return path
-    return language_folder(book, language) / below
+    return on_disk(language_folder(book, language) / below)
 
 
 def catalog_paths(book: Book, language: Language, name: str) -> list[Path]:
     """Where a catalog is or could be. As in Sphinx, the first folder's entries win."""
     paths = (each / language.folder / "LC_MESSAGES" / f"{name}.po" for each in book.locale_dirs)
-    return list(dict.fromkeys([catalog_path(book, language, name), *paths]))
+    return list(dict.fromkeys([catalog_path(book, language, name), *map(on_disk, paths)]))
 
 
 def terms_path(book: Book, language: Language) -> Path:
@@ -39,7 +40,9 @@ def catalog_files(book: Book, language: Language) -> dict[Path, str]:
     """Every catalog of this language with its name, whether or not a page uses it."""
     folders = [locale_dir / language.folder for locale_dir in book.locale_dirs]
     return {
-        path: path.relative_to(folder).with_suffix("").as_posix().removeprefix("LC_MESSAGES/")
+        path: composed(path.relative_to(folder).with_suffix("").as_posix()).removeprefix(
+            "LC_MESSAGES/"
+        )
         for folder in folders
         for path in sorted(folder.rglob("[!.]*.po"))
     }

@@ -22,6 +22,7 @@ from sphinx.util.typing import ExtensionMetadata
 from proofbook.base.faults import BookError, Fault
 from proofbook.base.files import write_atomically
 from proofbook.formats.epub.cover import Cover
+from proofbook.formats.epub.names import file_stem, page_name
 from proofbook.formats.epub.package import NAVIGATION, Package
 from proofbook.formats.epub.scripts import script_pages
 from proofbook.formats.epub.translator import EpubTranslator
@@ -123,6 +124,12 @@ class EpubBuilder(Epub3Builder):
             "sourcename": "",
         }
 
+    def get_target_uri(self, docname: str, typ: str | None = None) -> str:
+        return super().get_target_uri(file_stem(docname), typ)
+
+    def get_output_path(self, page_name: str, /) -> Path:
+        return super().get_output_path(file_stem(page_name))
+
     def fix_ids(self, tree: nodes.document) -> None:
         """A colon in an id is valid in EPUB 3, and Sphinx would mend only some of its links."""
 
@@ -164,7 +171,7 @@ class EpubBuilder(Epub3Builder):
         body = render("nav.xhtml", _=_, contents=items, landmarks=landmarks)
         navigation = self._write_page(NAVIGATION.removesuffix(self.out_suffix), _("Contents"), body)
 
-        pages = [name + self.out_suffix for name in self._chapters]
+        pages = [file_stem(name) + self.out_suffix for name in self._chapters]
         spine = [cover, navigation, *(each.href for each in before), *pages, *appendix]
         spine += [each.href for each in [*self._generated, *after]]
         self._bind(package, spine, items)
@@ -215,7 +222,7 @@ class EpubBuilder(Epub3Builder):
                 ) from None
         write_atomically(self.outdir / f"{self.config.epub_basename}.epub", package.bind(items))
         for name, page in package.pages.items():
-            docname = name.removesuffix(self.out_suffix)
+            docname = page_name(name).removesuffix(self.out_suffix)
             place = docname if docname in self.env.found_docs else None
             for loss in page.losses:
                 logger.warning("%s", loss, location=place, type="proofbook", subtype="epub")
@@ -232,7 +239,7 @@ class EpubBuilder(Epub3Builder):
             problem = f"the EPUB needs the name {pagename!r}; rename this page"
             raise Stop(Fault(Path(self.env.doc2path(pagename)), 0, problem))
         self.handle_page(pagename, self._context(title, body))
-        return pagename + self.out_suffix
+        return file_stem(pagename) + self.out_suffix
 
     def _write_cover(self, package: Package) -> str:
         config = self.config

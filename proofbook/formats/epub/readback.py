@@ -8,6 +8,7 @@ from unicodedata import normalize
 from xml.etree import ElementTree
 
 from proofbook.base.files import decode
+from proofbook.formats.epub.names import page_name
 from proofbook.formats.shared.hypertext import Document, locate, read_documents
 from proofbook.formats.shared.readback import Mark, Readback
 
@@ -27,7 +28,7 @@ def read_epub(path: Path) -> Readback:
         spine = [files[each.get("idref")] for each in package.findall(".//{*}itemref")]
         pages = {name: archive.read(name) for name in spine if name in present}
     documents = {name: Document(decode(page, path / name)) for name, page in pages.items()}
-    readback = read_documents(documents, present.__contains__)
+    readback = read_documents(documents, present.__contains__, page_name)
     for name in sorted(set(files.values()) - present):
         readback.problems.append((root, f"{name} is listed, but is not in the file"))
     readback.languages[root] = package.findtext(".//{*}language", "")

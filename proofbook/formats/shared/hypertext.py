@@ -178,11 +178,15 @@ def locate(start: str, address: str) -> tuple[str, str]:
     return name, unquote(fragment)
 
 
-def read_documents(documents: Mapping[str, Document], exists: Callable[[str], bool]) -> Readback:
+def read_documents(
+    documents: Mapping[str, Document],
+    exists: Callable[[str], bool],
+    page_name: Callable[[str], str] = str,
+) -> Readback:
     """`exists` is asked about each file that a link leads to and that is not among these."""
     readback, exists = Readback(), cache(exists)
     for name, document in documents.items():
-        page = posixpath.splitext(name)[0]
+        page = page_name(posixpath.splitext(name)[0])
         readback.texts[page], marks = document.read(page, name)
         readback.marks += marks
         readback.problems += [(name, problem) for problem in document.problems]

@@ -16,5 +16,9 @@ def warn_of_loss(node: nodes.Node, problem: str) -> None:
 def stand_in(node: nodes.Node, problem: str, words: str, address: str = "") -> nodes.inline:
     """Warns, and gives the words in brackets, as a link if the thing is on the web."""
     warn_of_loss(node, problem)
+    return bracketed(words, address)
+
+
+def bracketed(words: str, address: str = "") -> nodes.inline:
     shown = nodes.reference("", words, refuri=address) if address else nodes.Text(words)
     return nodes.inline("", "", nodes.Text("["), shown, nodes.Text("]"), classes=["stand-in"])
