@@ -1,55 +1,88 @@
-"""The order in which each language's dictionaries file words."""
+"""The order in which each language's dictionaries file words, and their letters, by CLDR."""
 
 from __future__ import annotations
 
 import re
 import unicodedata
-from functools import cache, cmp_to_key
-from typing import Any
+from functools import cache
+from typing import Any, NamedTuple
 
 from proofbook.base.languages import Language
 
-#: Letters that follow every word in their plain letter, where Unicode's default sees an accent.
-_OWN_LETTERS = {"es": "ñ", "cs": "čřšž", "pl": "ąćęńóśźż", "ro": "ăâîșț", "tr": "çğöşü"}
-_ASCII_ORDER = {ord(c): n for n, c in enumerate(" _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$")}
-_VOWELS = dict(zip("AIUEO", "あいうえお", strict=True))
+#: Syllables are filed under a row or a consonant, also in an index of another language.
+_SYLLABARIES = {"HIRAGANA": "ja", "KATAKANA": "ja", "HANGUL": "ko"}
+_KANA = re.compile("[ぁ-ゖァ-ヺ][ぁ-ゖァ-ー ]*")
 
 
-def spelling(text: str, language: Language) -> list[str]:
-    """The text as a dictionary files it. Chinese is a list of pinyin syllables."""
-    text = unicodedata.normalize("NFC", text.lower())
-    if language.base == "zh" and not text.isascii():
-        from pypinyin import lazy_pinyin
+class Letter(NamedTuple):
+    """A group of an index. Groups compare in their order."""
 
-        # pypinyin reads 重 as "heavy" in these terms of computing, where it means "again".
-        return list(lazy_pinyin(re.sub("重(?=载|分发|编译|计算|排|试)", "虫", text)))
-    for letter in _OWN_LETTERS.get(language.base, ""):
-        text = text.replace(letter, "\U0010fffd".join(unicodedata.normalize("NFD", letter)))
-    # A mark of length repeats the vowel before it, with which the kana's name ends.
-    return [
-        re.sub("([ぁ-ヶ])ー", lambda m: m[1] + _VOWELS.get(unicodedata.name(m[1])[-1], ""), text)
-    ]
+    rank: tuple[int, bytes]
+    label: str  # none for symbols and digits
 
 
-def sort_key(text: str, language: Language) -> list[Any]:
-    """By the Unicode Collation Algorithm."""
-    return list(map(cmp_to_key(_compare), spelling(text, language)))
+def sort_key(text: str, language: Language) -> list[bytes]:
+    collator = _collator(_rules(language))
+    return [collator.getSortKey(part) for part in _spelling(text, language)]
 
 
-def _compare(*texts: str) -> int:
-    # The collator takes 0.15 s to load, and its order of ASCII is known without it.
-    is_ascii = all(map(str.isascii, texts))
-    one, other = (text.translate(_ASCII_ORDER) if is_ascii else _weights(text) for text in texts)
-    return (one > other) - (one < other)
+def letter_of(text: str, language: Language) -> Letter:
+    spelled = "".join(_spelling(text, language))
+    letters = (c for c in unicodedata.normalize("NFKD", spelled) if unicodedata.category(c) != "Cf")
+    if not (first := next(letters, "")).isalpha():
+        return Letter((-1, b""), "")
+    rules = _rules(language)
+    place, label = _bucket(spelled, rules)
+    if not label:  # a script that is not the language's
+        script = unicodedata.name(first, "").partition(" ")[0]
+        label = _bucket(first, _SYLLABARIES[script])[1] if script in _SYLLABARIES else ""
+        label = label or ("漢字" if script == "CJK" else first.upper())
+    return Letter((place, _collator(rules).getSortKey(label)), label)
+
+
+def is_reading(key: str | None, language: Language) -> bool:
+    """Whether a term's key says how it is pronounced, as Japanese needs, and is no heading."""
+    return language.base == "ja" and bool(key and _KANA.fullmatch(key))
+
+
+def _is_pinyin(language: Language) -> bool:
+    return language.sphinx == "zh_CN"
+
+
+def _rules(language: Language) -> str:
+    return "en" if _is_pinyin(language) else language.tag
+
+
+def _spelling(text: str, language: Language) -> list[str]:
+    """CLDR knows one reading of each character, and so would file 重载 and 重量 together."""
+    text = unicodedata.normalize("NFC", text)
+    if not _is_pinyin(language) or text.isascii():
+        return [text.lower() if _is_pinyin(language) else text]
+    from pypinyin import lazy_pinyin
+
+    # pypinyin reads 重 as "heavy" in these terms of computing, where it means "again".
+    return list(lazy_pinyin(re.sub("重(?=载|分发|编译|计算|排|试)", "虫", text.lower())))
+
+
+def _bucket(text: str, tag: str) -> tuple[int, str]:
+    place = _alphabet(tag).getBucketIndex(text)
+    label, is_other_script = _alphabet(tag).getBucket(place)
+    return place, "" if is_other_script else label
 
 
 @cache
-def _weights(text: str) -> Any:
-    return _collator().sort_key(text)
+def _collator(tag: str) -> Any:
+    import icu
+
+    return icu.Collator.createInstance(icu.Locale.forLanguageTag(tag))
 
 
 @cache
-def _collator() -> Any:
-    from pyuca.collator import Collator_10_0_0  # type: ignore[import-untyped]
+def _alphabet(tag: str) -> Any:
+    """With the Latin letters, which most indexes need."""
+    import icu
 
-    return Collator_10_0_0()
+    index = icu.AlphabeticIndex(icu.Locale.forLanguageTag(tag))
+    index.addLabels(icu.Locale("en"))
+    index.maxLabelCount = 500  # above its limit of 99, ICU leaves letters out
+    return index.buildImmutableIndex()

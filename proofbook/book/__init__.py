@@ -18,6 +18,7 @@ from proofbook.base.faults import BookError, Fault
 from proofbook.base.languages import ENGLISH, Language, find_language
 from proofbook.book.assets import Asset, named_assets, tex_paths
 from proofbook.book.conf import run_conf, settings_digest
+from proofbook.book.source_language import SETTING, source_language
 
 if TYPE_CHECKING:
     from proofbook.measuring import Proofs
@@ -30,7 +31,7 @@ class Book:
     root: Path  # holds build/
     conf_dir: Path
     source: Path
-    project: str  # the English title
+    project: str  # the title in the source's language
     locale_dirs: tuple[Path, ...]
     proofs_dir: Path
     python: str | None  # runs the proofs; None is the interpreter that runs Sphinx
@@ -59,7 +60,8 @@ class Book:
         book = cls.from_settings(conf_dir, source, settings.get, root)
         return replace(
             book,
-            settings_digest=settings_digest(settings),
+            # A first catalog can change the source's language, while no setting changes.
+            settings_digest=settings_digest({**settings, SETTING: book.source_language.folder}),
             conf_imports=imports,
             assets=named_assets(conf_dir, settings.get),
             tex_paths=tex_paths(conf_dir, settings.get),
@@ -89,7 +91,8 @@ class Book:
         python = os.environ.get("PROOFBOOK_PYTHON") or setting("proofbook_python")
         if python and len(Path(python).parts) > 1:
             python = conf_dir / python  # not resolved: a venv's python is a link out of it
-        return cls(
+        language = source_language(conf_dir / "conf.py", setting, locale_dirs)
+        book = cls(
             root=root or home,
             conf_dir=conf_dir,
             source=source,
@@ -97,8 +100,16 @@ class Book:
             locale_dirs=tuple(path.resolve() for path in locale_dirs),
             proofs_dir=(conf_dir / proofs_dir).resolve() if proofs_dir else beside_conf("proofs"),
             python=str(python) if python else None,
-            source_language=ENGLISH,
+            source_language=language or ENGLISH,
         )
+        if language is None:
+            message = f"{setting(SETTING)!r} names no language; use a code such as zh_CN or de"
+            raise BookError(Fault(conf_dir / "conf.py", book.line_in_conf(SETTING), message))
+        return book
+
+    def reads_catalogs(self, language: Language) -> bool:
+        """A source that is not in English has some too, for the tool's words and Sphinx's."""
+        return language != self.source_language or language.base != "en"
 
     @property
     def build(self) -> Path:

@@ -8,6 +8,7 @@ from pathlib import Path
 from proofbook.base.faults import BookError, Fault
 from proofbook.base.languages import Language, find_language
 from proofbook.book import Book
+from proofbook.translations.message import WORDS
 
 
 def language_folder(book: Book, language: Language) -> Path:
@@ -51,7 +52,10 @@ def book_path(book: Book, path: Path) -> str:
 
 
 def chosen_languages(book: Book, codes: Sequence[str], *, new: bool = False) -> list[Language]:
-    """The translations that these codes name, or all. With `new`, one need not exist yet."""
+    """The translations that these codes name, or all. With `new`, one need not exist yet.
+
+    A source that is not in English is then among them, if it is named or gives the tool's words.
+    """
     chosen: dict[str, Language] = {}
     for code in codes:
         language = book.language(code) or find_language(code)
@@ -65,4 +69,7 @@ def chosen_languages(book: Book, codes: Sequence[str], *, new: bool = False) -> 
             language.folder if language in book.languages else language.code, language
         )
     languages = chosen.values() if codes else book.languages
-    return [language for language in languages if language != book.source_language]
+    source = book.source_language
+    wanted = new and book.reads_catalogs(source)
+    wanted = wanted and (bool(codes) or catalog_path(book, source, WORDS).is_file())
+    return [language for language in languages if language != source or wanted]

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import cache, cached_property
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 
 from proofbook.base.cache import Cache
@@ -14,7 +14,7 @@ from proofbook.base.languages import Language
 from proofbook.book import Book
 from proofbook.translations.folders import catalog_paths, terms_path
 from proofbook.translations.inline.spans import Span
-from proofbook.translations.message import GLOSSARY_TERM, INTERFACE, SUBSTITUTION, WORDS, Message
+from proofbook.translations.message import GLOSSARY_TERM, SUBSTITUTION, WORDS, Message
 from proofbook.translations.po import Catalog, Entry
 from proofbook.translations.po.read import read_catalog
 from proofbook.translations.rules import Verdict, judge
@@ -25,31 +25,12 @@ from proofbook.translations.rules.glossary import (
     term_targets,
 )
 from proofbook.translations.rules.terms import Term, read_terms
+from proofbook.translations.words import for_source, shipped
 
 STATES = ("translated", "outdated", "missing", "faulty")
 #: Translates a phrase that belongs to no page.
 Words = Callable[[str], str]
 _NONE = Entry("")
-_SHIPPED = Path(__file__).parent / "locale"
-_COMPLETE = "zh_CN"  # a test keeps it complete, so it serves as the template
-
-
-@cache
-def shipped(language: Language) -> Mapping[str, str]:
-    """The package's translations of its own words."""
-    folders = [_SHIPPED / language.base, _SHIPPED / language.sphinx]
-    catalogs = [read_catalog(path) for each in folders for path in sorted(each.glob("[!.]*.po"))]
-    return {entry.msgid: entry.msgstr for each in catalogs for entry in each.entries if entry.msgid}
-
-
-def interface_messages() -> list[Message]:
-    """The tool's own words, for a book to translate into a language that is not shipped."""
-    return [
-        Message(entry.msgid, Path(WORDS), comment=INTERFACE + path.stem)
-        for path in sorted((_SHIPPED / _COMPLETE).glob("[!.]*.po"))
-        for entry in read_catalog(path).entries
-        if entry.msgid
-    ]
 
 
 @dataclass
@@ -100,14 +81,22 @@ class Translations:
         )
 
     def find(self, name: str, message: Message) -> Found:
-        """In the catalogs of this name, the first entry that is translated, or else the first."""
-        key = name, message.text, message.kind, message.dialect, message.comment
+        """In the catalogs of this name, the first entry that is translated, or else the first.
+
+        Included text that they do not translate takes the translation of the page that it is from.
+        """
+        key = name, message.text, message.kind, message.dialect, message.comment, message.home
         if key not in self._found:
-            self._found[key] = self._find(name, message)
+            found = self._find(name, message, name)
+            if message.home and found.state in {"missing", "outdated"}:
+                # It must hold for this page's parser too. Its faults are told at its own page.
+                lent = self._find(name, message, message.home)
+                found = replace(lent, faults=[]) if lent.state == "translated" else found
+            self._found[key] = found
         return self._found[key]
 
-    def _find(self, name: str, message: Message) -> Found:
-        entries = [(catalog.path, catalog.get(message.text)) for catalog in self.catalogs(name)]
+    def _find(self, name: str, message: Message, holder: str) -> Found:
+        entries = [(catalog.path, catalog.get(message.text)) for catalog in self.catalogs(holder)]
         path, entry = min(
             entries, key=lambda each: (not each[1], not (each[1] or _NONE).translated)
         )
@@ -132,7 +121,10 @@ class Translations:
 
     def words(self, phrase: str) -> str:
         """Translates a phrase by the book's proofbook.po, and failing that by the package's."""
-        if self.language == self.book.source_language:
+        return self.exact_words(for_source(phrase, self.book.source_language))
+
+    def exact_words(self, phrase: str) -> str:
+        if not self.book.reads_catalogs(self.language):
             return phrase
         return (
             self.find(WORDS, Message(phrase)).text or shipped(self.language).get(phrase) or phrase
@@ -147,7 +139,7 @@ class Translations:
             found = self.find(name, message)
             return found.verdict.source, found.verdict.spans if found.text else found.verdict.source
 
-        files = map(self.digest, dict(terms))
+        files = map(self.digest, dict.fromkeys(c for n, m in terms for c in (n, m.home) if c))
         key = digest(*files, repr([(name, each.text, each.kind) for name, each in terms]))
         glossary = self.cache.remember(
             f"glossary {self.language.folder}",
@@ -173,11 +165,13 @@ class Translations:
         verdicts = self._verdicts.setdefault(name, {})
         if key not in verdicts:
             kept = self._kept[name].get(key)
-            verdicts[key] = kept or judge(message, entry, self.language, self.terms[0], name)
+            terms, source = self.terms[0], self.book.source_language
+            verdicts[key] = kept or judge(message, entry, self.language, terms, name, source)
         return verdicts[key]
 
     def keep_verdicts(self, name: str) -> None:
         self.cache.put(*self._slot(name), self._verdicts.get(name, {}))
 
     def _slot(self, name: str) -> tuple[str, str]:
-        return f"verdicts {self.language.folder} {name}", repr(self.terms[0])
+        rules = repr([self.terms[0], self.book.source_language])
+        return f"verdicts {self.language.folder} {name}", rules

@@ -55,6 +55,7 @@ class Message:
     kind: str = "plain"
     comment: str = ""
     dialect: Dialect = Dialect()  # noqa: RUF009
+    home: str = ""  # the catalog of the page that this was included from
 
     @property
     def is_interface(self) -> bool:

@@ -2,21 +2,24 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from unicodedata import normalize
 
-from proofbook.base.cache import Cache
 from proofbook.base.faults import Fault, errors
 from proofbook.base.files import digest
+from proofbook.base.segments import split_words
+from proofbook.book import Book
+from proofbook.book.source_language import SETTING, page_catalogs
 from proofbook.translations.folders import catalog_files
 from proofbook.translations.inline import parse
 from proofbook.translations.lookup import STATES, Translations
 from proofbook.translations.message import SPHINX_WORDS, WORDS, Extraction, Message
 from proofbook.translations.po.read import read_catalog
-from proofbook.translations.rules.style import prose, typed_numbers
+from proofbook.translations.rules.style import half_width, prose, typed_numbers
 
 
 @dataclass
@@ -38,11 +41,14 @@ class Progress:
 
 
 def report(translations: Translations, extraction: Extraction) -> Progress:
+    if translations.language == (source := translations.book.source_language):
+        return _source_report(translations, extraction)
     translations.learn_glossary(extraction.catalogs)
     terms, faults = translations.terms
-    whole, shared = Progress(list(faults)), repr([terms, translations.glossary])
+    whole, shared = Progress(list(faults)), repr([terms, translations.glossary, source])
     for name, messages in extraction.catalogs.items():
-        key = digest(shared, translations.digest(name), _digest(messages))
+        names = [name, *sorted({each.home for each in messages if each.home})]
+        key = digest(shared, *map(translations.digest, names), _digest(messages))
         make = partial(_catalog_report, translations, name, messages, key)
         slot = f"report {translations.language.folder} {name}"
         page = whole.pages[name] = translations.cache.remember(slot, key, make)
@@ -59,9 +65,17 @@ def report(translations: Translations, extraction: Extraction) -> Progress:
     return whole
 
 
+def _source_report(translations: Translations, extraction: Extraction) -> Progress:
+    """Of the words that a source gives the tool and Sphinx."""
+    words = [each for each in extraction.catalogs.get(WORDS, ()) if each.is_interface]
+    pages = {WORDS: words, SPHINX_WORDS: []}
+    reports = (_catalog_report(translations, name, each, "") for name, each in pages.items())
+    return Progress(sorted({fault for each in reports for fault in each.faults}))
+
+
 def _digest(messages: Sequence[Message]) -> str:
     dialects = {dialect: n for n, dialect in enumerate({each.dialect: 0 for each in messages})}
-    texts = (f"{m.kind}\0{dialects[m.dialect]}\0{m.comment}\0{m.text}" for m in messages)
+    texts = (f"{m.kind}\0{dialects[m.dialect]}\0{m.comment}\0{m.home}\0{m.text}" for m in messages)
     return digest(repr(dialects), "\0".join(texts))
 
 
@@ -79,11 +93,11 @@ def _catalog_report(
         if found.state == "missing" and found.entry is None:
             absent.add(text)
     if absent and catalogs[0].entries and not errors(catalogs[0].faults):
-        behind = f"it lacks {len(absent)} of the English messages; run `proofbook update`"
+        behind = f"it lacks {len(absent)} of the source's messages; run `proofbook update`"
         page.faults.append(Fault(catalogs[0].path, 1, behind, warning=True))
     for text, state in states.items():
         page.messages[state] += 1
-        page.words[state] += len(text.split())
+        page.words[state] += len(split_words(text))
     # A theme or an extension may ask for any phrase of these two.
     for entry in (e for each in catalogs for e in each.entries if name in {WORDS, SPHINX_WORDS}):
         if not entry.obsolete and entry.msgid not in states:
@@ -108,19 +122,38 @@ def _mild(fault: Fault, why: str) -> Fault:
     return replace(fault, message=f"{fault.message} ({why})", warning=True)
 
 
-def source_warnings(extraction: Extraction, cache: Cache) -> list[Fault]:
-    """Numbers that the author typed where a role belongs."""
+def source_faults(book: Book, extraction: Extraction) -> list[Fault]:
+    """Numbers that the author typed where a role belongs, and faults in the source's catalogs."""
+    language = book.source_language
+
+    def problems(message: Message) -> Iterator[str]:
+        words = prose(parse(message), message.kind)
+        yield from typed_numbers(words, message.kind)
+        yield from half_width(words, language)
 
     def typed(messages: list[Message]) -> list[Fault]:
         return [
             Fault(message.path, message.line, warning, warning=True)
             for message in messages
-            if any(digit in message.text for digit in "0123456789")
-            for warning in typed_numbers(prose(parse(message), message.kind), message.kind)
+            if language.unspaced or re.search(r"\d", message.text)
+            for warning in problems(message)
         ]
 
-    faults = []
+    faults = list(_translated_source(book))
+    if book.reads_catalogs(language):
+        faults += report(Translations(book, language, book.cache), extraction).faults
     for name, messages in extraction.catalogs.items():
-        key = digest(_digest(messages), *{f"{each.path}:{each.line}": 0 for each in messages})
-        faults += cache.remember(f"typed numbers {name}", key, partial(typed, messages))
+        places = {f"{each.path}:{each.line}": 0 for each in messages}
+        key = digest(language.tag, _digest(messages), *places)
+        faults += book.cache.remember(f"typed numbers {name}", key, partial(typed, messages))
     return faults
+
+
+def _translated_source(book: Book) -> Iterator[Fault]:
+    """Tools leave empty or copied catalogs for the source. Translated ones are a sign of a slip."""
+    for path in page_catalogs(book.locale_dirs, book.source_language):
+        if any(e.translated and e.msgstr != e.msgid for e in read_catalog(path).entries):
+            name = book.source_language.english_name
+            problem = f"this catalog is not used, as the pages are taken to be in {name}"
+            yield Fault(path, 0, f"{problem}; if they are not, set {SETTING}", warning=True)
+            return

@@ -15,12 +15,13 @@ from proofbook.book import Book
 from proofbook.translations.folders import book_path, catalog_files, catalog_path, terms_path
 from proofbook.translations.inline import parse
 from proofbook.translations.inline.spans import bare_spans, split_target
-from proofbook.translations.lookup import shipped
-from proofbook.translations.message import Message
+from proofbook.translations.lookup import Translations
+from proofbook.translations.message import INTERFACE, WORDS, Message
 from proofbook.translations.po import Catalog, Entry
 from proofbook.translations.po.merge import key, merge, same_entries
 from proofbook.translations.po.read import read_catalog
 from proofbook.translations.po.write import catalog_bytes
+from proofbook.translations.words import shipped
 
 _NEW_TERMS = Path(__file__).with_name("terms.toml")
 _LINKS = {
@@ -42,6 +43,8 @@ class Change:
     path: Path
     content: bytes
     summary: str
+    #: Only the tool's own phrases differ, as after an upgrade, which must fail no book's check.
+    is_optional: bool = False
 
 
 @dataclass
@@ -50,12 +53,20 @@ class Plan:
     faults: list[Fault] = field(default_factory=list)  # their catalogs are left alone
 
 
-def plan_update(book: Book, language: Language, english: Mapping[str, Sequence[Message]]) -> Plan:
-    plan = Plan()
+def plan_update(book: Book, language: Language, source: Mapping[str, Sequence[Message]]) -> Plan:
+    plan, translations = Plan(), Translations(book, language, book.cache)
     existing = catalog_files(book, language)
-    pages = {catalog_path(book, language, name): messages for name, messages in english.items()}
-    catalogs = {path: read_catalog(path) for path in [*existing, *pages]}
-    templates = {path: _template(book, language, pages[path], catalogs[path]) for path in pages}
+    if is_source := language == book.source_language:
+        source = {WORDS: [each for each in source.get(WORDS, ()) if each.is_interface]}
+    if any(each.home for messages in source.values() for each in messages):
+        translations.learn_glossary(source)
+    names = {catalog_path(book, language, name): name for name in source}
+    catalogs = {path: read_catalog(path) for path in [*existing, *names]}
+    given = {path: _given(translations, name, source[name]) for path, name in names.items()}
+    templates = {
+        path: _template(book, source[name], catalogs[path], given[path])
+        for path, name in names.items()
+    }
     moved = _moved(catalogs, templates)
     for path, template in templates.items():
         catalog = catalogs[path]
@@ -66,24 +77,47 @@ def plan_update(book: Book, language: Language, english: Mapping[str, Sequence[M
         if not same_entries(entries, catalog.entries):
             header = catalog.header or _header(book, language)
             content = catalog_bytes(replace(catalog, header=header, entries=entries))
-            plan.changes.append(Change(path, content, _summary(entries)))
+            is_optional = path.is_file() and _same_but_for_tool(entries, catalog.entries)
+            plan.changes.append(Change(path, content, _summary(entries, given[path]), is_optional))
     terms = terms_path(book, language)
-    if not existing and not terms.exists():
+    if not existing and not terms.exists() and not is_source:
         plan.changes.append(Change(terms, _NEW_TERMS.read_bytes(), "a term list to fill in"))
     return plan
 
 
+def _given(translations: Translations, name: str, messages: Sequence[Message]) -> set[str]:
+    """Those that need no entry: the tool ships them, or the page that they are from has them."""
+    needed, given = set[str](), set[str]()
+    for message in messages:
+        text = normalize("NFC", message.text)
+        if message.home:
+            found = translations.find(name, message)
+            is_given = found.text is not None and found.path not in translations.paths(name)
+        else:
+            is_given = message.is_interface and text in shipped(translations.language)
+        (given if is_given else needed).add(text)
+    return given - needed
+
+
+def _same_but_for_tool(new: Sequence[Entry], old: Sequence[Entry]) -> bool:
+    tools = {
+        key(entry)
+        for entry in (*new, *old)
+        if entry.extracted and all(note.startswith(INTERFACE) for note in entry.extracted)
+    }
+    return same_entries(*([e for e in each if key(e) not in tools] for each in (new, old)))
+
+
 def _template(
-    book: Book, language: Language, messages: Sequence[Message], catalog: Catalog
+    book: Book, messages: Sequence[Message], catalog: Catalog, given: set[str]
 ) -> list[Entry]:
     """A blank entry for each distinct message. Places have no line, which every edit would move."""
     blanks: dict[str, Entry] = {}
     places = {path: book_path(book, path).split() for path in {each.path for each in messages}}
-    overridden = {key(entry) for entry in catalog.entries}
+    left_out = given - {key(entry) for entry in catalog.entries}
     for message in messages:
         text = normalize("NFC", message.text)
-        is_shipped = message.is_interface and text in shipped(language)
-        if not text.strip() or (is_shipped and text not in overridden):
+        if not text.strip() or text in left_out:
             continue
         blank = blanks.setdefault(text, Entry(text))
         blank.extracted = tuple(dict.fromkeys([*blank.extracted, *_notes(message)]))
@@ -152,9 +186,9 @@ def _header(book: Book, language: Language) -> Entry:
     return Entry("", text, comments=(f"{project}, in {language.english_name}.",))
 
 
-def _summary(entries: Sequence[Entry]) -> str:
+def _summary(entries: Sequence[Entry], given: set[str]) -> str:
     current = [entry for entry in entries if not entry.obsolete]
-    translated = sum(entry.translated for entry in current)
-    missing = sum(not entry.msgstr.strip() for entry in current)
-    outdated = len(current) - translated - missing
+    left = [entry for entry in current if not entry.translated and key(entry) not in given]
+    translated, missing = len(current) - len(left), sum(not e.msgstr.strip() for e in left)
+    outdated = len(left) - missing
     return f"{translated} translated, {outdated} outdated, {missing} missing"

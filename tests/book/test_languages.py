@@ -81,3 +81,24 @@ def test_a_book_is_found_from_its_root_when_conf_is_in_src(tmp_path):
     book.translate("index", {"Tides": "潮汐"})
     book.html()
     assert "潮汐" in text_of(book.page(language="zh_CN"))
+
+
+@pytest.mark.parametrize(
+    ("folder", "tag", "sphinx"),
+    [
+        ("sr@latin", "sr-Latn", "sr_Latn"),
+        ("sr_RS@latin", "sr-Latn-RS", "sr_Latn"),
+        ("sr_ME", "sr-ME", "sr_Latn"),
+        ("sr_Cyrl", "sr-Cyrl", "sr"),
+        ("uz_Cyrl", "uz-Cyrl", "uz_Cyrl"),
+        ("zh_HK", "zh-HK", "zh_TW"),
+        ("no_NO", "no-NO", "nb_NO"),
+        ("iw", "he", "he"),
+        ("ca@valencia", "ca-valencia", "ca@valencia"),
+        ("es_419", "es-419", "es_419"),
+    ],
+)
+def test_scripts_and_old_spellings(folder, tag, sphinx):
+    language = find_language(folder)
+    assert (language.tag, language.sphinx) == (tag, sphinx)
+    assert find_language(tag).code == language.code

@@ -92,8 +92,8 @@ FAULTY = [
     ("See [a](https://a.org)", "见[](https://a.org)", "empty link"),
     ("Use <b>bold</b>", "用<b>粗体<b>", "<b> and </b> do not pair up"),
     ("<kbd>a</kbd> <kbd>b</kbd>", "<kbd>a</kbd>和<kbd>b", "do not pair up"),
-    ("Hi <i>x</i>", '嗨<i onclick="x()">甲</i>', "is not in the English"),
-    ("Hello", "嗨<?x><script>x()</script>?>", "is not in the English"),
+    ("Hi <i>x</i>", '嗨<i onclick="x()">甲</i>', "is not in the source"),
+    ("Hello", "嗨<?x><script>x()</script>?>", "is not in the source"),
     ("Use **bold**", "用＊＊粗体＊＊", "stray emphasis mark"),
     ("Five or six dollars", "$5或$6", "would be a formula"),
     ("A dash", "破折号&mdash；吧", "stray entity"),
@@ -235,7 +235,7 @@ def test_the_mark_before_a_literal_block_becomes_one_colon(book):
 
 
 def test_what_may_have_changed_places_is_warned_of(book):
-    assert "warning: {measured}`p.b` is in MB in the English, not µs" in book.checked
+    assert "warning: {measured}`p.b` is in MB in the source, not µs" in book.checked
     assert "warning: the translated links get their targets in the order" in book.checked
 
 

@@ -9,7 +9,9 @@ import pytest
 from books import MYST, ROOT, TestBook, text_of
 from bs4 import BeautifulSoup
 
+from proofbook.base.languages import ENGLISH
 from proofbook.translations.po.read import read_catalog
+from proofbook.translations.words import for_source
 
 COST = "One add costs {measured}`cost.us:.2f` µs."
 TERMS = "A {term}`stride` and a {term}`view`."
@@ -152,4 +154,5 @@ def test_the_review_pages_words_are_shipped(language):
     source = (ROOT / "proofbook/formats/html/review/pages.py").read_text(encoding="utf-8")
     catalog = read_catalog(ROOT / "proofbook/translations/locale" / language / "review.po")
     shipped = {entry.msgid for entry in catalog.entries if entry.translated}
-    assert shipped == set(re.findall(r'\b_\("(.*?)"\)', source))
+    phrases = set(re.findall(r'\b_\(\s*"(.*?)"\s*\)', source))
+    assert shipped == phrases | {for_source(phrase, ENGLISH) for phrase in phrases}

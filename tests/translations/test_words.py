@@ -4,8 +4,8 @@ import pytest
 from books import ROOT
 
 from proofbook.base.languages import find_language
-from proofbook.translations.lookup import interface_messages, shipped
 from proofbook.translations.po.read import read_catalog
+from proofbook.translations.words import interface_messages, shipped
 
 PACKAGE = ROOT / "proofbook"
 LANGUAGES = sorted(folder.name for folder in (PACKAGE / "translations" / "locale").iterdir())

@@ -1,20 +1,16 @@
-"""The index. It is sorted here, so that Chinese is in pinyin order and no other program runs."""
+"""The index. It is sorted here, in the language's order, so that no other program runs."""
 
 from __future__ import annotations
 
-import unicodedata
 from collections import defaultdict
 from collections.abc import Callable
-from functools import partial
 from itertools import groupby
 
 from sphinx.locale import _ as sphinx_words
 from sphinx.util.index_entries import split_index_msg
 
-from proofbook.base.collation import sort_key, spelling
+from proofbook.base.collation import Letter, letter_of, sort_key
 from proofbook.base.languages import Language
-
-_KANA_ROWS = "あかさたなはまやらわ"
 
 
 class Index:
@@ -50,7 +46,8 @@ class Index:
         headings |= {heading[:1] for heading in headings}
         lines = []
         for (_rank, letter), group in groupby(sorted(headings, key=self._order), self._group):
-            lines.append(rf"\proofbookletter{{{encode(letter)}}}")
+            label = encode(letter or str(sphinx_words("Symbols")))
+            lines.append(rf"\proofbookletter{{{label}}}")
             for heading in group:
                 see = (rf"\proofbooksee{{{encode(other)}}}" for other in self._see.get(heading, ()))
                 places = "".join([*self._places.get(heading, ()), *see])
@@ -66,15 +63,5 @@ class Index:
         text = self._readings.get(text, "") + text
         return text.lstrip("_.") or text
 
-    def _group(self, heading: tuple[str, ...]) -> tuple[int, str]:
-        spelled = spelling(self._filed_as(heading[0]), self._language)
-        first = unicodedata.normalize("NFD", spelled[0])[:1]
-        if not first.isalpha():
-            return 0, str(sphinx_words("Symbols"))
-        if "ぁ" <= first <= "ゖ" or "ァ" <= first <= "ヺ":
-            key = partial(sort_key, language=self._language)
-            # Alone, a small kana would come before the large one that heads its row.
-            return 1, max(row for row in _KANA_ROWS if key(row) < key(first * 2))
-        if unicodedata.name(first, "").startswith("CJK"):  # with no reading to file it under
-            return 2, "漢字"
-        return 1, unicodedata.normalize("NFKC", first.upper())
+    def _group(self, heading: tuple[str, ...]) -> Letter:
+        return letter_of(self._filed_as(heading[0]), self._language)

@@ -12,8 +12,8 @@ from sphinx import addnodes
 
 @contextmanager
 def replacing_children(document: nodes.document, node: nodes.Element) -> Iterator[None]:
-    """The children that `node` is given meanwhile take over the ids and names of the English."""
-    english, links = _with_ids(node), list(node.findall(addnodes.pending_xref))
+    """The children that `node` is given meanwhile take over the ids and names of the source."""
+    source, links = _with_ids(node), list(node.findall(addnodes.pending_xref))
     _forget_children(document, node)
     # Ids that are counted out later, such as those of figures, must not move.
     prefix, document.settings.auto_id_prefix = document.settings.auto_id_prefix, "translated-"
@@ -23,9 +23,9 @@ def replacing_children(document: nodes.document, node: nodes.Element) -> Iterato
         document.settings.auto_id_prefix = prefix
     _restore_context(links, node)
     translated = _with_ids(node)
-    kept = {each["ids"][0] for each in english} & {each["ids"][0] for each in translated}
+    kept = {each["ids"][0] for each in source} & {each["ids"][0] for each in translated}
     spare: dict[object, deque[nodes.Element]] = {}
-    for old in (each for each in english if each["ids"][0] not in kept):
+    for old in (each for each in source if each["ids"][0] not in kept):
         spare.setdefault(_role(old), deque()).append(old)
     moved = {}
     for new in translated:
@@ -67,7 +67,7 @@ def _take_over(document: nodes.document, old: nodes.Element, new: nodes.Element)
 
 
 def _forget_children(document: nodes.document, node: nodes.Element) -> None:
-    """Unregister what the English defined, so that its translation is no duplicate."""
+    """Unregister what the source defined, so that its translation is no duplicate."""
     leaving = list(node.findall(nodes.Element, include_self=False))
     if not leaving:
         return

@@ -5,18 +5,18 @@ from __future__ import annotations
 from typing import Any
 
 from docutils import nodes
-from docutils.utils.smartquotes import educate_tokens
-from sphinx import addnodes
-from sphinx.transforms import SphinxSmartQuotes, SphinxTransform
+from sphinx.transforms import SphinxTransform
 from sphinx.util.nodes import clean_astext
 
-from proofbook.base.collation import sort_key
 from proofbook.base.faults import Fault
 from proofbook.sphinxext.compat import heading_slugs
 from proofbook.sphinxext.directives.nodes import generated, notice
+from proofbook.sphinxext.freshness import note_file
 from proofbook.sphinxext.pages import current_page, use_at
 from proofbook.sphinxext.state import edition_of
 from proofbook.translations.inline.spans import Html
+from proofbook.translations.message import WORDS, Message
+from proofbook.translations.words import BY_MODEL, BY_MODEL_WITH_GUIDE
 
 
 class RefreshHeadingTitles(SphinxTransform):
@@ -24,7 +24,7 @@ class RefreshHeadingTitles(SphinxTransform):
 
     def apply(self, **kwargs: Any) -> None:
         slugs = heading_slugs(self.document)
-        for slug, (line, anchor, _english) in slugs.items():
+        for slug, (line, anchor, _title) in slugs.items():
             if (heading := self.document.ids.get(anchor)) is not None:
                 title: Any = heading[0] if isinstance(heading, nodes.section) else heading
                 slugs[slug] = line, anchor, clean_astext(title)
@@ -42,33 +42,31 @@ class AddNotices(SphinxTransform):
         named = map(edition.book.language, self.config.proofbook_model_translated)
         by_model = {language.code for language in named if language}
         if self.env.docname == self.config.root_doc and edition.language.code in by_model:
-            notices["by-model"] = _(
-                "This edition is model-translated from the English, and no person has reviewed it."
-                " Corrections are welcome: CONTRIBUTING.md in the book's source shows how."
-            )
+            notices["by-model"] = _(self._by_model())
         if page.untranslated and page.translated:
-            notices["partial"] = _("This page is partly translated. The rest is shown in English.")
+            notices["partial"] = _(
+                "This page is partly translated. The rest is shown in the original language."
+            )
         elif page.untranslated:
-            notices["partial"] = _("This page is not translated yet, and is shown in English.")
+            notices["partial"] = _(
+                "This page is not translated yet, and is shown in the original language."
+            )
         for kind, text in reversed(notices.items()):
             section.insert(1, notice("", generated(text), classes=["notice", f"notice-{kind}"]))
 
-
-class SortGlossaries(SphinxTransform):
-    """Sphinx sorts by code point, which is no order that a Chinese reader knows."""
-
-    default_priority = 501  # after Sphinx's own sorting
-
-    def apply(self, **kwargs: Any) -> None:
-        language = edition_of(self.config).language
-        for glossary in self.document.findall(addnodes.glossary) if language.base == "zh" else ():
-            if glossary["sorted"]:
-                terms: Any = glossary[0]
-                terms[:] = sorted(terms, key=lambda item: sort_key(item[0].astext(), language))
+    def _by_model(self) -> str:
+        """A book's own translation of one wording is better than no translation of the other."""
+        edition = edition_of(self.config)
+        if edition.book.source_language.base != "en":
+            return BY_MODEL
+        note_file(self.env, guide := edition.book.root / "CONTRIBUTING.md")
+        wordings = [BY_MODEL_WITH_GUIDE, BY_MODEL][:: 1 if guide.is_file() else -1]
+        own = (each for each in wordings if edition.translations.find(WORDS, Message(each)).text)
+        return next(own, wordings[0])
 
 
 class FindUnextracted(SphinxTransform):
-    """English that no catalog can hold would stay English in every edition, in silence."""
+    """Text that no catalog can hold would stay untranslated in every edition, in silence."""
 
     default_priority = 35
 
@@ -86,25 +84,3 @@ class FindUnextracted(SphinxTransform):
                 problem = f"text in an HTML block cannot be translated: {words[:40]!r}"
                 advice = 'write it in Markdown, or add "raw" to gettext_additional_targets'
                 page.faults.append(Fault(path, line, f"{problem}; {advice}", warning=True))
-
-
-class EnglishQuotes(SphinxSmartQuotes):
-    """Sphinx leaves the whole of a Chinese or Japanese page alone, its English too.
-
-    Only quotes are curled: dashes and ellipses would spoil an --option or an address.
-    """
-
-    def apply(self, **kwargs: Any) -> None:
-        config, excluded = self.config, self.config.smartquotes_excludes
-        wanted = config.smartquotes and "q" in config.smartquotes_action
-        wanted = wanted and "en" not in excluded.get("languages", ())
-        if not wanted or self.is_available():
-            return
-        if not current_page(self.env).untranslated:
-            return
-        for english in self.document.findall(nodes.inline):
-            if "untranslated" in english["classes"]:
-                texts = list(english.findall(nodes.Text))
-                curled = educate_tokens(self.get_tokens(texts), "q", "en")
-                for text, new in zip(texts, curled, strict=True):
-                    text.parent.replace(text, nodes.Text(new))

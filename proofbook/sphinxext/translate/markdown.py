@@ -22,6 +22,7 @@ from sphinx.environment import BuildEnvironment
 
 from proofbook.base.faults import Fault
 from proofbook.base.limits import LIST_DEPTH, NESTING
+from proofbook.base.segments import split_words
 from proofbook.sphinxext.compat import after_rendering, message_id, number_equation_labels
 from proofbook.sphinxext.nesting import TOO_DEEP, first_line
 from proofbook.sphinxext.pages import current_page
@@ -34,8 +35,8 @@ from proofbook.translations.inline.markdown import (
     judged_tokens,
     keep_values_in_alt_text,
 )
+from proofbook.translations.inline.spans import Span
 from proofbook.translations.message import Dialect, Links, Message
-from proofbook.translations.rules import Verdict
 
 _SWAPPED_AFTER = {"paragraph_open", "th_open", "td_open"}
 _PARSERS, _DIALECT, _COUNTS = "proofbook_parsers", "proofbook_dialect", "proofbook_counts_words"
@@ -95,7 +96,8 @@ def _parse_inline(state: StateCore) -> None:
         return rules_core.inline(state)
     file, dialect = parser.options["document"]["source"], current_dialect(parser, state.env)
     markdown_parsers(env).setdefault(file, parser)
-    translated, path = edition_of(env.config).translated, Path(file)
+    edition, path = edition_of(env.config), Path(file)
+    translated, language = edition.translated, edition.book.source_language
     if any("wordcount" in token.content for token in state.tokens):
         state.env[_COUNTS] = True
     fields, opening = 0, ""  # Sphinx rebuilds the fields of a description from their text
@@ -104,32 +106,33 @@ def _parse_inline(state: StateCore) -> None:
         if token.type == "inline":
             text, source = token.content, Source(token.content)
             token.content = source
-            source.parser, source.dialect = parser, dialect
+            source.parser, source.dialect, original = parser, dialect, None
             if translated and opening in _SWAPPED_AFTER and not fields:
                 message = Message(message_id(text), path, 0, "markdown", dialect=dialect)
                 if (found := find(env, message)).text is not None:
                     source.swapped = True
                     text = text if found.text == message.text else found.text
-                    if state.env.get(_COUNTS):
-                        _count_source_words(state, found.verdict)
+                    original = found.verdict.source
             token.children = judged_tokens(text, dialect) if source.swapped else None
             if token.children is None:
-                with reading_cjk(parser, translated):
+                with reading_cjk(parser, translated or language.cjk):
                     token.children = parser.inline.parse(text, parser, state.env, [])
             if _depth(token.children) > NESTING:
                 _refuse(env, parser, token, TOO_DEEP)
                 token.children = []
+            if state.env.get(_COUNTS) and (source.swapped or language.base != "en"):
+                _count_source_words(state, original, token.children)
             for image in (child for child in token.children if child.type == "image"):
                 keep_values_in_alt_text(image)
         opening = token.type
 
 
-def _count_source_words(state: StateCore, verdict: Verdict) -> None:
-    """MyST's reading time counts spaces, so it must go by the source and not by the Chinese."""
-    ours, theirs = (
-        sum(basic_count(span.text) for span in spans if span.kind == "text")
-        for spans in (verdict.source, verdict.spans)
-    )
+def _count_source_words(state: StateCore, source: list[Span] | None, shown: list[Token]) -> None:
+    """MyST's reading time counts spaces. Every edition goes by the words of the source."""
+    texts = [token.content for token in shown if token.type == "text"]
+    typed = texts if source is None else [span.text for span in source if span.kind == "text"]
+    ours = sum(basic_count(" ".join(split_words(text))) for text in typed)
+    theirs = sum(map(basic_count, texts))
     count = state.env.setdefault("wordcount", {})
     count["words"] = count.get("words", 0) + ours - theirs
 

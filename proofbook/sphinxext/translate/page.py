@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
 
 from docutils import nodes
 from sphinx.application import Sphinx
@@ -18,9 +21,9 @@ from proofbook.sphinxext.state import edition_of
 from proofbook.translations.inline import has_parser, parse
 from proofbook.translations.inline.spans import has_words
 from proofbook.translations.lookup import Found
-from proofbook.translations.message import SUBSTITUTION, Message
+from proofbook.translations.message import SPHINX_WORDS, SUBSTITUTION, WORDS, Message
 
-_CATALOG, _GLOSSARY = "proofbook_catalog", "proofbook_glossary"
+_CATALOG, _GLOSSARY, _HOMES = "proofbook_catalog", "proofbook_glossary", "proofbook_homes"
 
 
 def find(env: BuildEnvironment, message: Message) -> Found:
@@ -29,10 +32,31 @@ def find(env: BuildEnvironment, message: Message) -> Found:
         notes[_CATALOG] = catalog_name(env, env.docname)
         for path in translations.paths(notes[_CATALOG]):
             note_file(env, path)
+    message = with_home(env, message)
+    for path in translations.paths(message.home) if message.home else ():
+        note_file(env, path)
     found = translations.find(notes[_CATALOG], message)
     if found.headwords is not None and _GLOSSARY not in notes:
         notes[_GLOSSARY] = current_page(env).glossary = edition_of(env.config).glossary_digest
     return found
+
+
+def note_words(env: BuildEnvironment) -> None:
+    """Any page may show the tool's words, or Sphinx's."""
+    edition = edition_of(env.config)
+    for name in (WORDS, SPHINX_WORDS) if edition.book.reads_catalogs(edition.language) else ():
+        for path in edition.translations.paths(name):
+            note_file(env, path)
+
+
+def with_home(env: BuildEnvironment, message: Message) -> Message:
+    """With the catalog of the page that it was included from, if there is one."""
+    homes: dict[Path, str] = env.current_document.setdefault(_HOMES, {})
+    if message.path not in homes:
+        page = env.path2doc(os.path.abspath(message.path))
+        home = catalog_name(env, page) if page and page in env.found_docs else ""
+        homes[message.path] = "" if home == catalog_name(env, env.docname) else home
+    return replace(message, home=homes[message.path]) if homes[message.path] else message
 
 
 def learn_glossary(app: Sphinx, env: BuildEnvironment, docnames: object = None) -> None:

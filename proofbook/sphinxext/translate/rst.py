@@ -87,7 +87,7 @@ def expose_substitutions(document: nodes.document) -> None:
 def parse_rst(
     document: nodes.document, text: str, node: nodes.Element, dialect: Dialect
 ) -> list[nodes.Node]:
-    """Inline markup only, so that "1. 和面" stays text. Takes over the links of the English."""
+    """Inline markup only, so that "1. 和面" stays text. Takes over the links of the source."""
     if node.rawsource.rstrip().endswith("::") and text.endswith(("::", "：：")):
         # The paragraph introduces a literal block, and the marker is not printed.
         text = text[:-2].rstrip() if text[-3:-2] in " ：" else text[:-1]
@@ -95,11 +95,11 @@ def parse_rst(
     inliner.init_customizations(document.settings)
     language = languages.get_language(document.settings.language_code)
     locate_messages_at(document, node)
-    english_names = list(_link_names(node))
+    source_names = list(_link_names(node))
     with default_role(document.settings.env.docname, dict(dialect.roles).get("", "")):
         parsed, messages = parse_inline(inliner, text, node, document, language)
     holder = nodes.Element("", *parsed)
-    _retarget(document, holder, english_names)
+    _retarget(document, holder, source_names)
     return [*holder.children, *messages]
 
 
@@ -107,12 +107,12 @@ def _link_names(node: nodes.Element) -> Iterator[str]:
     return (link["refname"] for link in node.findall(nodes.reference) if "refname" in link)
 
 
-def _retarget(document: nodes.document, holder: nodes.Element, english: list[str]) -> None:
-    """A link like `Python`_ is its own target's name, so a translated one needs the English."""
+def _retarget(document: nodes.document, holder: nodes.Element, source: list[str]) -> None:
+    """A link like `Python`_ is its own target's name, so a translated one needs the source."""
     kept = set(_link_names(holder))
     reached = {document.nameids.get(name) for name in kept} - {None}
-    spare = [n for n in english if n not in kept and document.nameids.get(n) not in reached]
-    known = set(english)
+    spare = [n for n in source if n not in kept and document.nameids.get(n) not in reached]
+    known = set(source)
     for link in holder.findall(nodes.reference):
         name = link.get("refname")
         if name and name not in known and name not in document.nameids and spare:

@@ -27,7 +27,8 @@ from proofbook.sphinxext.pages import current_page, use_at
 from proofbook.sphinxext.state import edition_of
 from proofbook.sphinxext.translate import markdown, rst
 from proofbook.sphinxext.translate.anchors import follow_reading_order, replacing_children
-from proofbook.sphinxext.translate.page import find
+from proofbook.sphinxext.translate.page import find, note_words, with_home
+from proofbook.sphinxext.translate.source import mark_untranslated
 from proofbook.translations.inline.spans import BLOCKS, Span, has_words, split_target
 from proofbook.translations.lookup import Found
 from proofbook.translations.message import GLOSSARY_TERM, IMAGE, Dialect, Message
@@ -39,6 +40,7 @@ class Translate(SphinxTransform):
 
     def apply(self, **kwargs: Any) -> None:
         self.page = current_page(self.env)
+        note_words(self.env)
         rst.expose_substitutions(self.document)
         for subtitle in self.document.findall(nodes.subtitle):  # docutils gives it no source
             subtitle.source, subtitle.line = subtitle.parent[0].source, subtitle.parent[0].line
@@ -56,6 +58,7 @@ class Translate(SphinxTransform):
                 wrapper.parent.replace(wrapper, wrapper.children)
         if "index" in self.config.gettext_additional_targets:
             self._index_entries(translated)
+        self.page.messages = [with_home(self.env, each) for each in self.page.messages]
 
     def _in_source(self, found: list[tuple[nodes.Element, Message]]) -> Iterator[Message]:
         """The same messages in every language, though a swapped paragraph has its own alt texts."""
@@ -122,7 +125,7 @@ class Translate(SphinxTransform):
             self.page.translated += found.text is not None
             self.page.untranslated += found.text is None
             if found.text is None and isinstance(node, nodes.TextElement):
-                _mark_english(node)
+                mark_untranslated(node, self.config)
         if found.text not in {None, message.text} and not getattr(node.rawsource, "swapped", False):
             self._replace(node, message, found.verdict.text)
         if found.text and any(span.kind == "link" for span in found.verdict.spans):
@@ -226,11 +229,3 @@ def _is_parsed_literal(node: nodes.Element) -> bool:
     return isinstance(node, nodes.literal_block) and any(
         isinstance(child, nodes.Element) for child in node.children
     )
-
-
-def _mark_english(node: nodes.TextElement) -> None:
-    """Docutils turns the class into `lang="en"`, and picks quotation marks by it."""
-    node["classes"].append("language-en")
-    text = [child for child in node.children if not isinstance(child, addnodes.index)]
-    rest = [child for child in node.children if isinstance(child, addnodes.index)]
-    node[:] = [nodes.inline("", "", *text, classes=["untranslated", "language-en"]), *rest]

@@ -9,6 +9,7 @@ from pathlib import Path
 from unicodedata import normalize
 
 from proofbook.base.faults import Fault
+from proofbook.base.writing_systems import joins_without_space
 
 _MARK = re.compile(r"\s*deliberate\s*(?:[:：]|$)", re.IGNORECASE)
 #: Sphinx's own way to say that a translation differs on purpose. A run of spaces is tried once.
@@ -44,7 +45,7 @@ class Entry:
 
     @property
     def deliberate(self) -> bool:
-        """Whether the translator has said that this entry differs from the English on purpose."""
+        """Whether the translator has said that this entry differs from the source on purpose."""
         marks = (*self.comments, *self.flags)
         return any(map(_MARK.match, marks)) or (
             "noqa" in self.msgstr and bool(NOQA.search(self.msgstr))
@@ -91,5 +92,13 @@ class Catalog:
 
 
 def single_spaced(msgid: str) -> str:
-    """Only a code block keeps its line breaks, and there the spaces count."""
-    return msgid if "\n" in msgid else re.sub("[ \t]+", " ", msgid)
+    """Only a code block keeps its line breaks, and there the spaces count.
+
+    Sphinx puts a space where a line ended, so wrapping Chinese anew would change the msgid.
+    """
+
+    def space(gap: re.Match[str]) -> str:
+        before, after = msgid[gap.start() - 1 : gap.start()], msgid[gap.end() : gap.end() + 1]
+        return "" if joins_without_space(before, after) else " "
+
+    return msgid if "\n" in msgid else re.sub("[ \t]+", " " if msgid.isascii() else space, msgid)

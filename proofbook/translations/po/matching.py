@@ -1,4 +1,4 @@
-"""Finding the old English that a changed message came from."""
+"""Finding the old source that a changed message came from."""
 
 from __future__ import annotations
 
@@ -7,6 +7,9 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from difflib import SequenceMatcher
+from unicodedata import category
+
+from proofbook.base.segments import split_words
 
 _ALIKE_ENOUGH = 0.55
 _SHORT = 40  # below this many characters, whole words are too coarse a measure
@@ -54,7 +57,13 @@ def _closest(
 
 
 def _words(text: str) -> list[str]:
-    return re.findall(r"\w+", text.casefold()) or [text]
+    if text.isascii():
+        return re.findall(r"\w+", text.lower()) or [text]
+    # To `re` the vowel signs of Hindi, Thai or Arabic are no part of a word.
+    spaced = " ".join(split_words(text.casefold()))
+    return "".join(c if c == "_" or category(c)[0] in "LMN" else " " for c in spaced).split() or [
+        text
+    ]
 
 
 def _fingerprint(text: str) -> set[str]:

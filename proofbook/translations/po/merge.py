@@ -1,4 +1,4 @@
-"""Bringing one catalog's entries up to date with the English, losing no one's work."""
+"""Bringing one catalog's entries up to date with the source, losing no one's work."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ def merge(
 ) -> list[Entry]:
     """An entry for each of the template's, then the obsolete ones.
 
-    `moved` holds, by key, the translations whose English has left another page.
+    `moved` holds, by key, the translations whose source has left another page.
     """
     existing = _without_duplicates(old)
     kept = {key(blank): existing.pop(key(blank), None) for blank in template}
@@ -74,7 +74,7 @@ def _folded(first: Entry, *others: Entry) -> Entry:
 def _outdated(donor: Entry, blank: Entry) -> Entry:
     if donor.context is None and single_spaced(key(donor)) == single_spaced(blank.msgid):
         return replace(donor, msgid=blank.msgid, source="")
-    # After two changes, the translator needs the English that the translation was written for.
+    # After two changes, the translator needs the source that the translation was written for.
     previous = donor.previous if donor.fuzzy and donor.previous else donor.msgid
     flags = donor.flags if donor.fuzzy else ("fuzzy", *donor.flags)
     return replace(

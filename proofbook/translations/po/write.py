@@ -17,7 +17,7 @@ def catalog_bytes(catalog: Catalog) -> bytes:
     entries = [catalog.header, *catalog.entries] if catalog.header else catalog.entries
     try:
         return catalog.saved.encode(_joined(entries, catalog.trailer))
-    except UnicodeEncodeError:  # the English has a character that the old charset lacks
+    except UnicodeEncodeError:  # the source has a character that the old charset lacks
         entries = [replace(entry, source="") for entry in entries]
         entries[0].msgstr = re.sub(r"(?i)(charset=)[\w.:-]+", r"\1UTF-8", entries[0].msgstr)
         return Saved(newline=catalog.saved.newline).encode(_joined(entries, catalog.trailer))

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 from unicodedata import normalize
 
-from proofbook.base.languages import Language
+from proofbook.base.languages import ENGLISH, Language
 from proofbook.base.limits import MESSAGE_CHARACTERS
 from proofbook.translations.inline import as_meant, parse
 from proofbook.translations.inline.spans import Span
@@ -37,7 +37,12 @@ class Verdict(NamedTuple):
 
 
 def judge(
-    message: Message, entry: Entry, language: Language, terms: Sequence[Term], catalog: str = ""
+    message: Message,
+    entry: Entry,
+    language: Language,
+    terms: Sequence[Term],
+    catalog: str = "",
+    written_in: Language = ENGLISH,
 ) -> Verdict:
     """An entry that is fuzzy or empty is not published, and has no faults."""
     source, kind = parse(message), message.kind
@@ -63,6 +68,8 @@ def judge(
         verdict.warnings.extend(style.changed_units(source, verdict.spans, kind))
         verdict.warnings.extend(forbidden_renderings(terms, ours, theirs))
         verdict.warnings.extend(style.typography(theirs, language))
+        if written_in.cjk and not language.cjk:
+            verdict.warnings.extend(style.left_from_cjk(ours, theirs))
     return verdict._replace(errors=verdict.errors[:_MOST], warnings=verdict.warnings[:_MOST])
 
 
@@ -130,10 +137,10 @@ def _values(ours: Markup, theirs: Markup, original: str, translation: str) -> It
         if piece in wanted:
             yield markup.miscounted(piece, wanted[piece], given[piece])
         else:
-            yield f"{piece.shown} is not in the English"
+            yield f"{piece.shown} is not in the source"
     names = [len(_MEASURED_NAME.findall(text)) for text in (original, translation)]
     if not lost and not added and names[1] > max(names[0], given.total()):
-        yield "the translation holds a damaged {measured} role that is not in the English"
+        yield "the translation holds a damaged {measured} role that is not in the source"
 
 
 def _fields(spans: list[Span], text: str) -> Counter[str]:
@@ -152,14 +159,14 @@ def _added_fields(source: list[Span], spans: list[Span]) -> Iterator[str]:
         yield "a brace has no partner; a brace that is only text is written twice"
     for field, count in Counter(theirs).items():
         if field not in ours or (not field.name and count > ours.count(field)):
-            yield f"the field {field.typed} is not in the English"
+            yield f"the field {field.typed} is not in the source"
 
 
 def _added_printf_fields(original: str, translation: str) -> Iterator[str]:
     if not (wanted := _fields([], original)):
         return
     added = _fields([], translation) - wanted
-    yield from (f"the field {field} is not in the English" for field in added)
+    yield from (f"the field {field} is not in the source" for field in added)
     ours, theirs = (
         re.findall(r"%[!-~]*", _PRINTF.sub("", each)) for each in (original, translation)
     )

@@ -80,7 +80,7 @@ class _Allowed:
                 name = tag.lstrip("/")
                 yield f"the HTML tags <{name}> and </{name}> do not pair up"
             for script in (each for each in _SCRIPT.finditer(text) if each[0] not in original):
-                yield f"a <{script[1]}> element may only be copied whole from the English"
+                yield f"a <{script[1]}> element may only be copied whole from the source"
         if kind in {"math", "raw"}:
             yield from self._formula(text, [original])
         elif kind == "fixed":
@@ -122,13 +122,13 @@ class _Allowed:
             or any(_only_words(span.text, each.text) for each in twins)
         ):
             # Nothing is known of what a book's own role does with its text.
-            yield f"in {span.typed} only plain words may differ from the English"
+            yield f"in {span.typed} only plain words may differ from the source"
 
     def _formula(self, formula: str, originals: list[str]) -> Iterator[str]:
         unsafe, frame = tex.unsafe_commands(formula), tex.without_words(formula)
         twins = [each for each in originals if tex.without_words(each) == frame]
         if unsafe and unsafe not in map(tex.unsafe_commands, twins):
-            yield f"a formula with {unsafe[0]} may only be copied whole from the English"
+            yield f"a formula with {unsafe[0]} may only be copied whole from the source"
         elif not tex.pairs_up(formula) and all(map(tex.pairs_up, twins)):
             yield "a brace, \\left or \\begin in the formula has no partner"
 
@@ -171,7 +171,7 @@ class _Allowed:
             if tag == "a" and _ON_THE_WEB.match(acting.get("href") or ""):
                 known = [each | {"href": acting["href"]} for each in [{}, *known]]
             is_allowed = acting in known or (tag in INERT_TAGS and not acting)
-            # Inside the English's <textarea> and the like, such a value would end that element.
+            # Inside the source's <textarea> and the like, such a value would end that element.
             is_allowed &= not re.search("[<>]", typed[1:-1])
             # To Markdown a no-break space is a space, and to a browser the start of a value.
             is_allowed &= not re.search(r"[^\S \t\n]", _QUOTED.sub("", typed))
@@ -193,7 +193,7 @@ class _Allowed:
         for our_frame, ours in (_expression(each.text) for each in self._of_kind("substitution")):
             if frame and frame == our_frame and self._only_words_differ(ours, strings):
                 return
-        yield f"in {span.typed} only the words of a sentence may differ from the English"
+        yield f"in {span.typed} only the words of a sentence may differ from the source"
 
     def _only_words_differ(self, ours: list[str], theirs: list[str]) -> bool:
         """What an expression gives is read as Markdown, and its strings may be a format."""
@@ -215,7 +215,7 @@ class _Allowed:
         below = path.relative_to(folder) if path.is_relative_to(folder) else path
         is_local = re.fullmatch(r"[\w][\w /.-]*\*?", str(below)) and ".." not in below.parts
         if not is_local or ":" in name or path.suffix.lower() not in _IMAGES:
-            yield f"{name} is no picture in or below the folder of the English one"
+            yield f"{name} is no picture in or below the folder of the source's"
 
 
 def _depth(spans: list[Span]) -> int:

@@ -49,7 +49,7 @@ def resolve_terms(
     # An inflected form is not in the glossary. Guess only when there is no choice.
     if len(missed) == len(unknown) == 1:
         return found | {term_key(unknown[0]): missed[0]}, []
-    choice = " or ".join(missed) or "English term"
+    choice = " or ".join(missed) or "source term"
     problems = [
         f"{typed!r} is not in the glossary; name its entry, as in {{term}}`{typed} <{choice}>`"
         for typed in unknown

@@ -64,7 +64,7 @@ def differences(ours: Markup, theirs: Markup, translation: str) -> Iterator[str]
             yield f"the {kind} {_short(piece)} is missing or damaged{_hint(piece, theirs.prose)}"
         if kind not in _MAY_BE_ADDED:
             advice = "; to print a <, write &lt;" if kind == "HTML tag" else ""
-            yield from (f"the {kind} {_short(p)} is not in the English{advice}" for p in added)
+            yield from (f"the {kind} {_short(p)} is not in the source{advice}" for p in added)
     yield from _broken(ours, theirs)
     linked = {piece.key for piece in ours.pieces}
     for address in dict.fromkeys(URL.findall(ours.prose)):
@@ -99,13 +99,13 @@ def renamed_references(ours: Markup, theirs: Markup) -> Iterator[str]:
     lost = [p for p in ours.pieces if p.kind == "reference" and p.key and p not in theirs.pieces]
     if len(set(lost)) > 1:
         yield (
-            "the translated links get their targets in the order of the English; "
+            "the translated links get their targets in the order of the source; "
             f"to be sure of each, name it, as in `… <{lost[0].key}_>`_"
         )
 
 
 def _unmatched(these: list[Piece], those: list[Piece]) -> list[Piece]:
-    """Saying a name once where the English says it twice is normal, so only keyless ones count."""
+    """Saying a name once where the source says it twice is normal, so only keyless ones count."""
     known = set(those)
     keyed = [piece for piece in dict.fromkeys(these) if piece.key and piece not in known]
     keyless = [piece for piece in these if not piece.key]
@@ -121,7 +121,7 @@ def _short(piece: Piece) -> str:
 
 def _hint(piece: Piece, prose: str) -> str:
     if piece.kind.endswith("role") and _LEFTOVERS["role name"].search(prose):
-        return "; a role's name stays English, in half-width braces that touch the backtick"
+        return "; a role's name is kept as it is, in half-width braces that touch the backtick"
     if piece.kind in {"link", "image", "footnote"} and re.search("[】］]|\\][（ ]", prose):
         return "; its brackets must be half-width, with no space between them"
     if piece.kind == "code" and "`" in prose:
@@ -131,14 +131,14 @@ def _hint(piece: Piece, prose: str) -> str:
     return ""
 
 
-def leftovers(english: str, translation: str) -> Iterator[str]:
+def leftovers(original: str, translation: str) -> Iterator[str]:
     for name, pattern in _LEFTOVERS.items():
         found = pattern.search(translation)
-        if found and not pattern.search(english) and found[0].rstrip(f" {GAP}") not in english:
+        if found and not pattern.search(original) and found[0].rstrip(f" {GAP}") not in original:
             around = translation[max(found.start() - 10, 0) : found.end() + 10]
             yield f"a stray {name} would be printed: {around.replace(GAP, '…')!r}"
 
 
 def miscounted(piece: Piece, *counts: int) -> str:
     wanted, given = ({1: "once", 2: "twice"}.get(count, f"{count} times") for count in counts)
-    return f"the English has {piece.shown} {wanted}, and the translation {given}"
+    return f"the source has {piece.shown} {wanted}, and the translation {given}"

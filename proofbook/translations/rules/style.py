@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from proofbook.base.languages import Language
-from proofbook.base.writing_systems import HAN, KANA
+from proofbook.base.writing_systems import HAN, HANGUL, KANA
 from proofbook.translations.inline.spans import BLOCKS, GAP, Span, split_target
 
 VALUE = "\ue000"  # stands for a measured number
@@ -16,6 +16,10 @@ _UNITS = (
     r"|[kKMGT]i?B|(?<=\s)B|(?:kilo|mega|giga)?bytes?|[kMG]Hz|[kMGT]?FLOP[sS]?|%|％|percent"
     r"|[×x](?!\s*[\d\ue000\ufffc])|fold|veces (?:más|menos|mayor|menor)"
     r"|times (?:as|more|less|the|[a-z]+er)"
+    r"|(?:Nano|Mikro|Milli)[sS]ekunden?|Sekunden?|Prozent|Bytes?|fach|[mM]al (?:so|[a-zäöü]+er)"
+    r"|(?:nano|micro|milli)?secondes?|[kMGT]o|octets?|fois (?:plus|moins)|vezes (?:mais|menos)"
+    r"|(?:нс|мкс|мс|[КМГТ]и?Б|[кМГ]Гц)\b|(?:нано|микро|милли)?секунд|байт|процент"
+    r"|(?:نانو|ميكرو|مل?لي|ميلي)? ?(?:ثانية|ثوان)|(?:كيلو|ميغا|غيغا)? ?بايت|٪"
 )
 _CJK_UNITS = "倍|배|(?:纳|奈|微|毫|ナノ|マイクロ|ミリ)?秒|个?[千兆吉]?字节|位元組|バイト|바이트|초"
 _QUANTITY = re.compile(
@@ -27,12 +31,12 @@ _SAME_UNIT = {
     for names in map(
         str.split,
         (
-            "ns 纳秒 奈秒 ナノ秒",
-            "µs μs us 微秒 マイクロ秒",
-            "ms 毫秒 ミリ秒",
-            "s seconds 秒",
-            "bytes 字节 バイト",
-            "% ％",
+            "ns 纳秒 奈秒 ナノ秒 нс",
+            "µs μs us 微秒 マイクロ秒 мкс",
+            "ms 毫秒 ミリ秒 мс",
+            "s seconds 秒 Sekunden secondes segundos секунд",
+            "bytes 字节 位元組 バイト 바이트 байт",
+            "% ％ ٪",
             "× times 倍",
         ),
     )
@@ -47,6 +51,7 @@ _HALF_WIDTH = {
         rf"{_WORD}(?:[,;:?!]|\.(?!\.))(?: *{_WORD}| |$)|{_WORD}\({_WORD}"
     ),
 }
+_FULL_WIDTH = {"full-width punctuation is left from the source in {}": "[，。；：？！、（）]"}
 _SPACING = {
     "no space between Chinese and Latin text or digits in {}": (
         rf"{_WORD}[A-Za-z0-9{VALUE}]|[A-Za-z0-9{VALUE}]{_WORD}"
@@ -69,14 +74,14 @@ def _seen(span: Span) -> str:
     return "" if span.kind in _UNSEEN else GAP
 
 
-def typed_numbers(words: str, kind: str, english_words: str = "") -> Iterator[str]:
-    """For a translation, a number that its English also types, and with no unit, is let be."""
+def typed_numbers(words: str, kind: str, source_words: str = "") -> Iterator[str]:
+    """For a translation, a number that its source also types, and with no unit, is let be."""
     if kind == "plain":  # no role can stand in a claim, a label or a title
         return
     quantities = list(_QUANTITY.finditer(words))
-    bare = set(_NUMBER.findall(_QUANTITY.sub("", english_words))) if quantities else ()
+    bare = set(_NUMBER.findall(_QUANTITY.sub("", source_words))) if quantities else ()
     for found in quantities:
-        if english_words and found["number"] == "1":  # how many languages say "per" and "a"
+        if source_words and found["number"] == "1":  # how many languages say "per" and "a"
             continue
         if found["number"] not in bare:
             yield (
@@ -90,7 +95,7 @@ def changed_units(source: list[Span], translation: list[Span], kind: str) -> Ite
     ours = _units(source, kind)
     for role, units in _units(translation, kind).items() if ours else ():
         if role in ours and not units & ours[role]:
-            yield f"{{measured}}`{role}` is in {min(ours[role])} in the English, not {min(units)}"
+            yield f"{{measured}}`{role}` is in {min(ours[role])} in the source, not {min(units)}"
 
 
 def _units(spans: list[Span], kind: str) -> dict[str, set[str]]:
@@ -102,8 +107,26 @@ def _units(spans: list[Span], kind: str) -> dict[str, set[str]]:
     return units
 
 
+def half_width(words: str, language: Language) -> Iterator[str]:
+    """The one rule for a source, where spacing is the author's choice."""
+    return _breaches(words, _HALF_WIDTH if language.unspaced else {})
+
+
 def typography(words: str, language: Language) -> Iterator[str]:
-    rules = {"zh": _HALF_WIDTH | _SPACING, "ja": _HALF_WIDTH}.get(language.base, {})
+    return _breaches(
+        words, {"zh": _HALF_WIDTH | _SPACING, "ja": _HALF_WIDTH}.get(language.base, {})
+    )
+
+
+def left_from_cjk(source_words: str, words: str) -> Iterator[str]:
+    """In a translation from Chinese, Japanese or Korean into another script."""
+    if not re.search(f"[{HAN}{KANA}{HANGUL}]", words):
+        yield from _breaches(words, _FULL_WIDTH)
+    elif words == source_words:
+        yield "the translation is a copy of the source"
+
+
+def _breaches(words: str, rules: dict[str, str]) -> Iterator[str]:
     for message, pattern in rules.items():
         if found := re.search(pattern, words):
             around = words[max(found.start() - 4, 0) : found.end() + 4]

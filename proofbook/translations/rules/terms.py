@@ -21,7 +21,7 @@ _FEW = 100  # terms, for which a plain search is quicker
 
 @dataclass(frozen=True)
 class Term:
-    english: tuple[str, ...]
+    source: tuple[str, ...]
     write: tuple[str, ...]
     never: tuple[str, ...]
 
@@ -85,9 +85,9 @@ def _lists(value: object) -> Iterator[tuple[str, ...]]:
         yield tuple(words)
 
 
-def forbidden_renderings(terms: Sequence[Term], english: str, translation: str) -> Iterator[str]:
+def forbidden_renderings(terms: Sequence[Term], source: str, translation: str) -> Iterator[str]:
     """A rendering is wrong only for its term: 图表 is no "graph", but it is a fine "chart"."""
-    english, translation = english.casefold(), translation.casefold()
+    source, translation = source.casefold(), translation.casefold()
     if isinstance(terms, TermList) and len(terms) > _FEW:
         terms = terms.suspects(translation)
     for term in terms:
@@ -98,13 +98,13 @@ def forbidden_renderings(terms: Sequence[Term], english: str, translation: str) 
             for right in term.write:
                 if wrong.casefold() in right.casefold():
                     rest = rest.replace(right.casefold(), " ")
-            if _holds(rest, wrong) and any(_holds(english, form) for form in term.english):
+            if _holds(rest, wrong) and any(_holds(source, form) for form in term.source):
                 advice = f"; write {' or '.join(term.write)}" if term.write else ""
-                yield f"{wrong} is a forbidden rendering of {term.english[0]!r}{advice}"
+                yield f"{wrong} is a forbidden rendering of {term.source[0]!r}{advice}"
 
 
 def _holds(text: str, word: str) -> bool:
     if any(map(is_cjk, word)):
         return word.casefold() in text
     pattern = r"[\s-]+".join(map(re.escape, word.casefold().split()))
-    return bool(re.search(rf"(?<![a-zà-ÿ]){pattern}(?:e?[sd]|ing)?(?![a-zà-ÿ])", text))
+    return bool(re.search(rf"(?<![a-zà-ÿα-ωа-џ]){pattern}(?:e?[sd]|ing)?(?![a-zà-ÿ])", text))

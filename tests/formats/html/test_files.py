@@ -14,7 +14,7 @@ from bs4 import BeautifulSoup
 from proofbook.base.languages import find_language
 from proofbook.book import Book
 from proofbook.formats.html.site import finish_site
-from proofbook.translations.lookup import shipped
+from proofbook.translations.words import shipped
 
 
 def whole(book, name):

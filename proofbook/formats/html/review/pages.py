@@ -1,4 +1,4 @@
-"""The review pages of a translated site: English and translation side by side."""
+"""The review pages of a translated site: source and translation side by side."""
 
 from __future__ import annotations
 
@@ -26,9 +26,9 @@ from proofbook.translations.message import Message
 @dataclass(frozen=True)
 class _Row:
     state: str
-    english: Markup
+    original: Markup
     translation: Markup
-    changes: Markup  # from the English that a fuzzy translation was written for
+    changes: Markup  # from the source that a fuzzy translation was written for
     notes: list[str]
     faults: list[Fault]
     place: str
@@ -48,11 +48,13 @@ def review_pages(env: BuildEnvironment) -> dict[str, str]:
 def _page_words(_: Words) -> dict[str, str]:
     return {
         "review": _("Translation review"),
-        "about": _("English and its translation, side by side, with measured values in place."),
+        "about": _(
+            "The original and its translation, side by side, with measured values in place."
+        ),
         "page": _("Page"),
         "all": _("All pages"),
         "read": _("Read this page"),
-        "english": _("English"),
+        "original": _("Original"),
         "translation": _("Translation"),
         "progress": _("Words translated"),
         "translated": _("Translated"),
@@ -60,7 +62,7 @@ def _page_words(_: Words) -> dict[str, str]:
         "missing": _("Missing"),
         "faulty": _("Faulty"),
         "only": _("Show only what needs work"),
-        "changed": _("What changed in the English"),
+        "changed": _("What changed in the original"),
         "error": _("Error"),
         "warning": _("Warning"),
     }
@@ -72,6 +74,7 @@ class _Reviewer:
         self.repository: str = env.config.proofbook_repository
         self.shared = {
             "language": edition.language,
+            "source": edition.book.source_language,
             "project": edition.words(edition.book.project),
             "words": _page_words(edition.words),
         }

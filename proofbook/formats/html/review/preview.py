@@ -7,6 +7,7 @@ from difflib import SequenceMatcher
 
 from markupsafe import Markup, escape
 
+from proofbook.base.segments import split_words
 from proofbook.translations.inline.spans import BLOCKS, TEXT_ROLES, Span, split_target
 
 Value = Callable[[str], str | None]
@@ -45,13 +46,16 @@ def _element(span: Span, following: Span, value: Value) -> str:
 
 
 def changed_words(old: str, new: str) -> Markup:
-    before, after = old.split(), new.split()
-    parts = []
-    for action, i, j, k, m in SequenceMatcher(None, before, after, autojunk=False).get_opcodes():
-        removed, added = " ".join(before[i:j]), " ".join(after[k:m])
+    before, after = split_words(old), split_words(new)
+    bare = [[word.strip() for word in words] for words in (before, after)]
+    parts = list[str]()
+    for action, i, j, k, m in SequenceMatcher(None, bare[0], bare[1], autojunk=False).get_opcodes():
+        removed, added = "".join(before[i:j]), "".join(after[k:m])
         if action == "equal":
-            parts.append(escape(added))
-        else:
-            marked = (("del", removed), ("ins", added))
-            parts += [Markup("<{0}>{1}</{0}>").format(tag, words) for tag, words in marked if words]
-    return Markup(" ").join(parts)
+            # The last word of one text may have a space after it only in the other.
+            parts.append(added if m < len(after) else added + before[j - 1][len(bare[0][j - 1]) :])
+            continue
+        for tag, words in (("del", removed), ("ins", added)):
+            if text := words.rstrip():
+                parts += [Markup("<{0}>{1}</{0}>").format(tag, text), words[len(text) :]]
+    return Markup().join(parts)
