@@ -116,7 +116,7 @@ def test_our_words_come_before_sphinxs_own(app):
         def gettext(self, message):
             return "Obacht" if message == "Note" else super().gettext(message)
 
-    compat.load_sphinx_words(app, Words())
+    compat.load_sphinx_words(app, Words(), lambda stock: stock)
     assert [str(sphinx_words(each)) for each in ("Note", "Warning")] == ["Obacht", "Warnung"]
 
 

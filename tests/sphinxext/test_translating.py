@@ -156,12 +156,12 @@ def test_a_page_as_editors_save_it(tmp_path):
 
 def test_the_title_and_the_tools_words_in_a_new_language(tmp_path):
     book = TestBook(tmp_path, {"source/index.md": "# A\n\n```{answer}\nYes.\n```\n"})
-    book.run("update", "-l", "ko")
-    assert read_catalog(book.root / "locale/ko/LC_MESSAGES/proofbook.po").get("Answer")
-    book.translate("proofbook", {"Answer": "정답", "Test Book": "시험 책"}, "ko")
+    book.run("update", "-l", "th")
+    assert read_catalog(book.root / "locale/th/LC_MESSAGES/proofbook.po").get("Answer")
+    book.translate("proofbook", {"Answer": "คำตอบ", "Test Book": "หนังสือทดสอบ"}, "th")
     book.html()
-    assert "정답" in text_of(book.page(language="ko"))
-    assert "시험 책" in book.read("build/html/ko/index.html")
+    assert "คำตอบ" in text_of(book.page(language="th"))
+    assert "หนังสือทดสอบ" in book.read("build/html/th/index.html")
 
 
 @pytest.mark.slow

@@ -119,13 +119,13 @@ def test_status(book):
 @pytest.mark.tools("msgfmt")
 def test_starting_a_language(book):
     assert "names no language" in book.run("update", "-l", "../korean", ok=False)
-    book.run("update", "-l", "ko")
-    assert "never" in book.read("locale/ko/terms.toml")
-    assert "Translation review" in book.read("locale/ko/LC_MESSAGES/proofbook.po")
+    book.run("update", "-l", "sv")
+    assert "never" in book.read("locale/sv/terms.toml")
+    assert "Translation review" in book.read("locale/sv/LC_MESSAGES/proofbook.po")
     assert "Translation review" not in book.read("locale/zh_CN/LC_MESSAGES/proofbook.po")
-    for path in (book.root / "locale" / "ko").rglob("*.po"):
+    for path in (book.root / "locale" / "sv").rglob("*.po"):
         subprocess.run(["msgfmt", "-c", "-o", "-", path], check=True, capture_output=True)
-    book.run("check", "-l", "ko")
+    book.run("check", "-l", "sv")
 
 
 def test_review_pages(book):

@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
+from typing import cast
 
 from docutils import nodes
 from sphinx.application import Sphinx
@@ -51,7 +52,7 @@ def note_words(env: BuildEnvironment) -> None:
 
 def with_home(env: BuildEnvironment, message: Message) -> Message:
     """With the catalog of the page that it was included from, if there is one."""
-    homes: dict[Path, str] = env.current_document.setdefault(_HOMES, {})
+    homes = cast("dict[Path, str]", env.current_document.setdefault(_HOMES, {}))
     if message.path not in homes:
         page = env.path2doc(os.path.abspath(message.path))
         home = catalog_name(env, page) if page and page in env.found_docs else ""
