@@ -207,7 +207,7 @@ class Comparison:
     def _missing_label(self, page: str, label: Label) -> Iterator[str]:
         self._tally.values += len(MEASURED_ROLE.findall(label.translation))
         try:
-            # English stands in for a faulty translation, in a build that kept going.
+            # The source stands in for a faulty translation, in a build that kept going.
             texts = [MEASURED_ROLE.sub(lambda r: self._recorded("value", r[1]), t) for t in label]
         except QuoteError as error:
             yield f"a value in alt text cannot be confirmed: {error}"

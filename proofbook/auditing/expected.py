@@ -22,7 +22,7 @@ from proofbook.translations.message import GLOSSARY_TERM, Extraction, Message, P
 class Label(NamedTuple):
     """Alt text or a toctree's title, with its roles not yet filled in."""
 
-    english: str
+    source: str
     translation: str
 
 
@@ -51,7 +51,9 @@ class Expectations:
         self._translations = Translations(book, language, book.cache)
         self._translations.learn_glossary(found.catalogs)
         self._labels: dict[Path, dict[Message, str]] = {}  # each message with its catalog
+        self._homes: dict[str, dict[Path, str]] = {}  # by catalog and included page
         for catalog, messages in found.catalogs.items():
+            self._homes[catalog] = {each.path: each.home for each in messages if each.home}
             for message in messages:
                 if message.kind == "alt" and MEASURED_ROLE.search(message.text):
                     self._labels.setdefault(message.path, {})[message] = catalog
@@ -86,10 +88,12 @@ class Expectations:
         catalog, passages = self._found.passages[page]
         entries = (e for each in self._translations.catalogs(catalog) for e in each.entries)
         may_drop_calls = any(entry.deliberate for entry in entries)
+        homes = self._homes.get(catalog, {})
         for passage in passages:
             message = passage.message
             if passage.proof:
-                yield Wording(passage, self._claims(catalog, passage.proof), []), Counter()
+                claims = self._claims(catalog, passage.proof, homes.get(message.path, ""))
+                yield Wording(passage, claims, []), Counter()
             elif message.kind == "code":
                 yield Wording(passage, code_wording(message.text), []), Counter()
             elif message.kind == "literal":
@@ -108,7 +112,7 @@ class Expectations:
         values = values_of(spans)
         return Wording(passage, words, values), Counter(values_of(source)) - Counter(values)
 
-    def _claims(self, catalog: str, name: str) -> str:
+    def _claims(self, catalog: str, name: str, home: str) -> str:
         """From their label to the line after them, so that nothing can be added to one."""
         _, script = self._translations.words, self._proofs.get(name)
         record = self._proofs.record(name)
@@ -123,7 +127,7 @@ class Expectations:
             label = _("Predicted, not checked")
             last = _("This script was not measured for this edition. It needs: {needs}.")
             last = last.format(needs=", ".join(script.needs))
-        sentences = [self._text(catalog, Message(claim)) for claim in claims]
+        sentences = [self._text(catalog, Message(claim, home=home)) for claim in claims]
         return " ".join([label, *sentences, last] if claims else [last])
 
 

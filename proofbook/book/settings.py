@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 SETTINGS: dict[str, Any] = {
+    "proofbook_source_language": "",
     "proofbook_proofs_dir": "",
     "proofbook_python": "",
     "proofbook_subtitle": "",

@@ -1,4 +1,4 @@
-"""A book's English messages. Sphinx is imported only when the sources have changed."""
+"""A book's messages. Sphinx is imported only when the sources have changed."""
 
 from __future__ import annotations
 
@@ -17,9 +17,9 @@ def extract(book: Book) -> Extraction:
     found, dependencies = book.cache.get("messages", key) or (None, {})
     messages = (each for page in found.catalogs.values() for each in page) if found else ()
     if not (found and dependencies_hold(dependencies) and all(map(has_parser, messages))):
-        from proofbook.building.sphinx_run import read_english
+        from proofbook.building.sphinx_run import read_source
 
-        found, dependencies = read_english(book)
+        found, dependencies = read_source(book)
         found.key = digest(key, repr(sorted(dependencies.items())))
         book.cache.put("messages", key, (found, dependencies))
     found.faults = sorted({*found.faults, *_quote_faults(book, found)})

@@ -118,14 +118,14 @@ def dependencies_of(app: Sphinx) -> dict[str, str]:
     return files | edition_of(app.config).pictures.files
 
 
-def read_english(book: Book) -> tuple[Extraction, dict[str, str]]:
+def read_source(book: Book) -> tuple[Extraction, dict[str, str]]:
     folder, warnings = book.workshop / "messages", list[Fault]()
     own_folders(book.workshop)
     with locked(folder):
         # Every page is read, so that Sphinx repeats every warning.
         remove(folder / "doctrees")
         own_folders(folder / "out")
-        language = book.source_language.sphinx
+        language = book.source_language.folder
         places = folder / "out", folder / "doctrees"
         with sphinx_app(book, MessageLister.name, *places, warnings, language=language) as app:
             app.build()

@@ -19,7 +19,7 @@ from proofbook.formats.html.site import finish_site
 @click.command()
 @language_option
 @format_option
-@click.option("--keep-going", is_flag=True, help="Show English where a catalog is faulty.")
+@click.option("--keep-going", is_flag=True, help="Show the source where a catalog is faulty.")
 @install_option
 def build(
     codes: tuple[str, ...], formats: tuple[str, ...], keep_going: bool, install: bool

@@ -13,7 +13,7 @@ from proofbook.building.extraction import extract
 from proofbook.cli.options import language_option
 from proofbook.translations.folders import chosen_languages
 from proofbook.translations.lookup import Translations
-from proofbook.translations.report import report, source_warnings
+from proofbook.translations.report import report, source_faults
 
 
 @click.command()
@@ -23,7 +23,7 @@ def check(codes: tuple[str, ...]) -> None:
     book = Book.open(Path.cwd())
     languages = chosen_languages(book, codes)
     extraction = extract(book)
-    faults = {*extraction.faults, *source_warnings(extraction, book.cache)}
+    faults = {*extraction.faults, *source_faults(book, extraction)}
     faults |= {*book.proofs.faults(), *book.proofs.record_faults()}
     if not codes:
         faults.update(book.language_faults())

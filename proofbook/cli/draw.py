@@ -22,7 +22,7 @@ from proofbook.translations.message import Message
 def draw(names: tuple[str, ...], codes: tuple[str, ...]) -> None:
     """Write drawings as PNG files, from the records that there are.
 
-    With no NAME it draws them all, and with no language, in English.
+    With no NAME it draws them all, and with no language, in the source's.
     """
     book, faults = Book.open(Path.cwd()), list[Fault]()
     for language in edition_languages(book, codes or (book.source_language.folder,)):

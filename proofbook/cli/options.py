@@ -26,9 +26,9 @@ install_option = click.option(
 
 
 def edition_languages(book: Book, codes: Sequence[str]) -> list[Language]:
-    """The languages that these codes name, or all. English is one of them."""
-    has_english = not codes or book.source_language in map(book.language, codes)
-    return [book.source_language] * has_english + chosen_languages(book, codes)
+    """The languages that these codes name, or all. The source's is one of them."""
+    has_source = not codes or book.source_language in map(book.language, codes)
+    return [book.source_language] * has_source + chosen_languages(book, codes)
 
 
 def chosen_editions(book: Book, codes: Sequence[str], names: Sequence[str]) -> list[Edition]:

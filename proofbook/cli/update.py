@@ -22,19 +22,22 @@ from proofbook.translations.update import plan_update
 )
 @click.option("--check", is_flag=True, help="Change nothing; exit 1 if a catalog would change.")
 def update(codes: tuple[str, ...], check: bool) -> None:
-    """Bring catalogs up to date with the English, or start a language."""
+    """Bring catalogs up to date with the source, or start a language."""
     book = Book.open(Path.cwd())
     languages = chosen_languages(book, codes, new=True)
     faults: list[Fault] = [] if codes else book.language_faults()
-    english = extract(book).catalogs if languages else {}
+    messages = extract(book).catalogs if languages else {}
     changed = False
     for top in () if check else (book.scratch, *book.locale_dirs):
         for folder, _folders, _names in os.walk(top):
             sweep(folder)
     for language in languages:
-        plan = plan_update(book, language, english)
+        plan = plan_update(book, language, messages)
         faults += plan.faults
         for change in plan.changes:
+            if check and change.is_optional:
+                click.echo(f"{shown_path(change.path)}: `proofbook update` has new words for it")
+                continue
             changed = True
             if not check:
                 write_atomically(change.path, change.content, durable=True, scratch=book.scratch)

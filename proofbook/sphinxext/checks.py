@@ -63,11 +63,12 @@ def stop_on_faults(app: Sphinx, builder: Builder) -> None:
     if isinstance(builder, MessageLister):
         return  # `check` lists them, with those of the catalogs
     edition, pages = edition_of(app.config), pages_of(app.env).values()
-    if edition.translated:
+    if edition.book.reads_catalogs(edition.language):
         edition.report = report(edition.translations, list_messages(app.env))
     in_catalogs = errors(edition.report.faults)
     if app.config.proofbook_keep_going:
-        shown = "{} (English is shown in its place)".format
+        source = edition.book.source_language.english_name if edition.translated else "English"
+        shown = f"{{}} ({source} is shown in its place)".format
         in_catalogs = [Fault(f.path, f.line, shown(f.message), warning=True) for f in in_catalogs]
     _report(app, [*in_catalogs, *(fault for page in pages for fault in page.faults)])
 

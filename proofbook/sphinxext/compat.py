@@ -26,6 +26,7 @@ from sphinx.application import Sphinx
 from sphinx.builders import Builder, epub3
 from sphinx.config import Config
 from sphinx.environment import BuildEnvironment
+from sphinx.environment.adapters.indexentries import IndexEntries
 from sphinx.highlighting import PygmentsBridge
 from sphinx.highlighting import logger as highlighting_logger
 from sphinx.jinja2glue import BuiltinTemplateLoader
@@ -47,6 +48,11 @@ def message_id(source: str) -> str:
 
 def set_by_author(config: Config, name: str) -> bool:
     return name in config._raw_config or name in config._overrides
+
+
+def language_in_conf(config: Config) -> object:
+    """Whatever `-D language` says."""
+    return config._raw_config.get("language")
 
 
 def builder_of(env: BuildEnvironment) -> Builder:
@@ -163,15 +169,28 @@ def number_equation_labels(parser: MarkdownIt) -> None:
     renderer._random_label = next_label
 
 
-def load_sphinx_words(app: Sphinx, words: NullTranslations) -> None:
+def load_sphinx_words(
+    app: Sphinx, words: NullTranslations, wrap: Callable[[NullTranslations], NullTranslations]
+) -> None:
     """Put `words` before Sphinx's own, for the language that is set now.
 
     Sphinx loads its words before any extension runs, by the folder's spelling and from .mo files.
     """
     locale.translators.pop(("general", "sphinx"), None)
     builtin, _ = locale.init([str(package_dir / "locale")], app.config.language)
-    words.add_fallback(builtin)
+    words.add_fallback(wrap(builtin))
     app.translator = locale.translators["general", "sphinx"] = words
+
+
+def wrap_stock_words(wrap: Callable[[NullTranslations], NullTranslations]) -> None:
+    """Those that themes and extensions have loaded so far."""
+    for key, words in locale.translators.items():
+        if key[0] == "general" and key[1] != "sphinx":
+            locale.translators[key] = wrap(words)
+
+
+def around_general_index(wrapper: Callable[..., Any]) -> None:
+    wrap_method(IndexEntries, "create_index", wrapper)
 
 
 def has_translator(app: Sphinx, builder: str) -> bool:

@@ -18,7 +18,9 @@ from proofbook.book.assets import COPIED, named_paths
 from proofbook.book.settings import SETTINGS
 from proofbook.sphinxext import checks, freshness, nesting, numbering
 from proofbook.sphinxext.compat import (
+    around_general_index,
     default,
+    language_in_conf,
     on_new_markdown_parser,
     remove_stock_translation,
     set_by_author,
@@ -36,7 +38,7 @@ from proofbook.sphinxext.directives import (
 from proofbook.sphinxext.extraction import MessageLister
 from proofbook.sphinxext.pages import BookDomain
 from proofbook.sphinxext.state import EDITIONS, EditionState, Stop
-from proofbook.sphinxext.translate import finishing, page, rst
+from proofbook.sphinxext.translate import finishing, ordering, page, rst, source
 from proofbook.sphinxext.translate.interface import book_messages, translate_interface
 from proofbook.sphinxext.translate.markdown import prepare_parser
 from proofbook.sphinxext.translate.transform import Translate
@@ -88,8 +90,10 @@ def _register_translating(app: Sphinx) -> None:
     app.add_transform(finishing.RefreshHeadingTitles)
     app.add_transform(finishing.FindUnextracted)
     app.add_transform(finishing.AddNotices)
-    app.add_transform(finishing.SortGlossaries)
-    app.add_transform(finishing.EnglishQuotes)
+    app.add_transform(source.JoinLines)
+    app.add_transform(source.SourceQuotes)
+    app.add_transform(ordering.SortGlossaries)
+    around_general_index(ordering.sorted_index)
 
 
 def _register_markup(app: Sphinx) -> None:
@@ -116,9 +120,16 @@ def _register_markup(app: Sphinx) -> None:
 
 def _open_edition(app: Sphinx, config: Config) -> None:
     def setting(name: str) -> object:
+        if name == "language":
+            return language_in_conf(config)
         return config[name] if set_by_author(config, name) else None
 
-    book = Book.from_settings(Path(app.confdir), Path(app.srcdir), setting)
+    try:
+        book = Book.from_settings(Path(app.confdir), Path(app.srcdir), setting)
+    except BookError as error:
+        raise Stop(*error.faults) from None
+    config.proofbook_source_language = book.source_language.folder
+    default(config, "language", book.source_language.folder)
     language = book.language(config.language) or find_language(config.language)
     if language is None:
         message = f"{config.language!r} names no language; use a code such as zh_CN, ja or pt_BR"

@@ -11,12 +11,12 @@ from sphinx.util.i18n import docname_to_domain
 
 from proofbook.sphinxext.pages import in_book_order, pages_of
 from proofbook.sphinxext.state import edition_of
-from proofbook.translations.lookup import interface_messages
 from proofbook.translations.message import WORDS, Extraction, Message
+from proofbook.translations.words import interface_messages
 
 
 class MessageLister(DummyBuilder):
-    """Reads the English and writes nothing. It lists what Sphinx's gettext builder would."""
+    """Reads the source and writes nothing. It lists what Sphinx's gettext builder would."""
 
     name = "proofbook-messages"
     epilog = ""
@@ -48,6 +48,7 @@ def list_messages(env: BuildEnvironment) -> Extraction:
             found.proofs[docname] = [use.name for use in page.proofs]
     found.downloads = {str(name): Path(env.srcdir, path) for path, (_, name) in env.dlfiles.items()}
     found.engine = env.config.latex_engine
-    own = edition_of(env.config).settings_messages + interface_messages()
+    edition = edition_of(env.config)
+    own = edition.settings_messages + interface_messages(edition.book.source_language)
     found.catalogs.setdefault(WORDS, []).extend(own)
     return found

@@ -31,7 +31,7 @@ class Page:
     quotes: list[Use] = field(default_factory=list)
     proofs: list[Use] = field(default_factory=list)
     drawings: list[tuple[Use, dict[str, str]]] = field(default_factory=list)  # with its labels
-    #: How many messages with words in them are translated, and how many are left in English.
+    #: How many messages with words in them are translated, and how many are not.
     translated: int = 0
     untranslated: int = 0
     faults: list[Fault] = field(default_factory=list)

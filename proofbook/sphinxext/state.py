@@ -27,7 +27,7 @@ class EditionState:
     book: Book
     language: Language
     cache: Cache
-    #: Whether this run only lists the English messages. It then runs no proof and reads no record.
+    #: Whether this run only lists the messages. It then runs no proof and reads no record.
     extracting: bool = False
     image_suffix: str = ""  # of a drawing; none for a builder that shows no images
     settings_messages: list[Message] = field(default_factory=list)

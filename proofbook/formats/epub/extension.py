@@ -161,7 +161,8 @@ class EpubBuilder(Epub3Builder):
             ("toc", f"{NAVIGATION}#contents", _("Contents")),
             ("bodymatter", start, _("Start of the book")),
         ]
-        body = render("nav.xhtml", _=_, contents=items, landmarks=landmarks)
+        source = self._edition.book.source_language
+        body = render("nav.xhtml", _=_, contents=items, landmarks=landmarks, source=source)
         navigation = self._write_page(NAVIGATION.removesuffix(self.out_suffix), _("Contents"), body)
 
         pages = [name + self.out_suffix for name in self._chapters]

@@ -29,7 +29,7 @@ _WEB_ATTRIBUTES = re.compile(
     r"on\w+|v?align|bgcolor|border|cell(padding|spacing)|loading|srcset|target|download|tabindex"
     r"|aria-(controls|expanded)"
 )
-#: Labels in the edition's language, even inside a heading or a caption that is left in English.
+#: Labels in the edition's language, even inside a heading or a caption that is left untranslated.
 _NUMBERS = {"chapter-label", "caption-number"}
 _SIZED = {"img", "canvas"}
 _NOTES = {"doc-noteref": "noteref", "doc-footnote": "footnote"}  # readers show these in a pop-up

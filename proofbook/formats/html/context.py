@@ -117,6 +117,7 @@ class PageContext:
             "label": lambda item: chapter_label(config, item.number),
             "reading_time": minutes and _("{minutes} min read").format(minutes=minutes),
             "is_home": is_home,
+            "source": self._edition.book.source_language,
             "is_partly_translated": bool(page and page.translated and page.untranslated),
             "cover": publishing.COVER if is_home and config.proofbook_cover else "",
             "description": config.proofbook_subtitle,

@@ -79,7 +79,7 @@ class _SiteTranslator(SharedTranslator):
     def add_fignumber(self, node: Any) -> None:
         start, edition = len(self.body), edition_of(self.config)
         super().add_fignumber(node)
-        if edition.translated and self.body[start:]:  # its caption may be left in English
+        if edition.translated and self.body[start:]:  # its caption may be left untranslated
             self.body[start] = f'<span class="caption-number" lang="{edition.language.tag}">'
 
     def visit_image(self, node: Any) -> None:

@@ -39,8 +39,20 @@ class SharedTranslator(HTML5Translator):
         """Values are escaped, bar Markup."""
         self.body.append(str(Markup(html).format(*values, **named)))
 
-    def words(self, english: str) -> str:
-        return edition_of(self.config).words(english)
+    def words(self, phrase: str) -> str:
+        return edition_of(self.config).words(phrase)
+
+    def starttag(self, node: Any, tagname: str, *args: Any, **attributes: Any) -> str:
+        """Untranslated text keeps its own direction."""
+        if classes := node.get("classes"):
+            edition = edition_of(self.config)
+            source = edition.book.source_language
+            if (
+                f"language-{source.tag}" in classes
+                and source.direction != edition.language.direction
+            ):
+                attributes["dir"] = source.direction
+        return super().starttag(node, tagname, *args, **attributes)
 
     def visit_measured(self, node: nodes.Element) -> None:
         self.add('<span class="measured" data-measured="{}">', node["expression"])
