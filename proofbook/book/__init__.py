@@ -19,6 +19,7 @@ from proofbook.base.languages import ENGLISH, Language, find_language
 from proofbook.book.assets import Asset, named_assets, tex_paths
 from proofbook.book.conf import run_conf, settings_digest
 from proofbook.book.overrides import Overrides
+from proofbook.book.source_language import SETTING, source_language
 
 if TYPE_CHECKING:
     from proofbook.measuring import Proofs
@@ -32,7 +33,7 @@ class Book:
     root: Path  # holds build/
     conf_dir: Path
     source: Path
-    project: str  # the English title
+    project: str  # the title in the source's language
     locale_dirs: tuple[Path, ...]
     proofs_dir: Path
     python: str | None  # runs the proofs; None is the interpreter that runs Sphinx
@@ -63,7 +64,8 @@ class Book:
         book = cls.from_settings(conf_dir, source, settings.get, root)
         return replace(
             book,
-            settings_digest=settings_digest(settings),
+            # A first catalog can change the source's language, while no setting changes.
+            settings_digest=settings_digest({**settings, SETTING: book.source_language.folder}),
             conf_imports=imports,
             overrides=overrides,
             assets=named_assets(conf_dir, settings.get),
@@ -94,7 +96,8 @@ class Book:
         python = os.environ.get("PROOFBOOK_PYTHON") or setting("proofbook_python")
         if python and len(Path(python).parts) > 1:
             python = conf_dir / python  # not resolved: a venv's python is a link out of it
-        return cls(
+        language = source_language(conf_dir / "conf.py", setting, locale_dirs)
+        book = cls(
             root=root or home,
             conf_dir=conf_dir,
             source=source,
@@ -102,8 +105,16 @@ class Book:
             locale_dirs=tuple(path.resolve() for path in locale_dirs),
             proofs_dir=(conf_dir / proofs_dir).resolve() if proofs_dir else beside_conf("proofs"),
             python=str(python) if python else None,
-            source_language=ENGLISH,
+            source_language=language or ENGLISH,
         )
+        if language is None:
+            message = f"{setting(SETTING)!r} names no language; use a code such as zh_CN or de"
+            raise BookError(Fault(conf_dir / "conf.py", book.line_in_conf(SETTING), message))
+        return book
+
+    def reads_catalogs(self, language: Language) -> bool:
+        """A source that is not in English has some too, for the tool's words and Sphinx's."""
+        return language != self.source_language or language.base != "en"
 
     @property
     def build(self) -> Path:

@@ -13,7 +13,7 @@ from proofbook.cli.options import language_option
 from proofbook.cli.sphinx_options import Voice, always_keeps_going, fail_on_warnings, sphinx_options
 from proofbook.translations.folders import chosen_languages
 from proofbook.translations.lookup import Translations
-from proofbook.translations.report import report, source_warnings
+from proofbook.translations.report import report, source_faults
 
 
 @click.command()
@@ -24,7 +24,7 @@ def check(book: Book, voice: Voice, codes: tuple[str, ...]) -> None:
     """List every fault in the sources and catalogs."""
     languages = chosen_languages(book, codes)
     extraction = extract(book)
-    faults = {*extraction.faults, *source_warnings(extraction, book.cache)}
+    faults = {*extraction.faults, *source_faults(book, extraction)}
     faults |= {*book.proofs.faults(), *book.proofs.record_faults()}
     if not codes:
         faults.update(book.language_faults())

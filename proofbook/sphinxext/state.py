@@ -27,7 +27,7 @@ class EditionState:
     book: Book
     language: Language
     cache: Cache
-    #: Whether this run only lists the English messages. It then runs no proof and reads no record.
+    #: Whether this run only lists the messages. It then runs no proof and reads no record.
     extracting: bool = False
     image_suffix: str = ""  # of a drawing; none for a builder that shows no images
     #: Something has a stand-in for want of a program or a server, so the next build tries again.

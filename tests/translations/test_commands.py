@@ -9,7 +9,9 @@ import pytest
 from books import MYST, ROOT, TestBook, text_of
 from bs4 import BeautifulSoup
 
+from proofbook.base.languages import ENGLISH
 from proofbook.translations.po.read import read_catalog
+from proofbook.translations.words import for_source
 
 COST = "One add costs {measured}`cost.us:.2f` µs."
 TERMS = "A {term}`stride` and a {term}`view`."
@@ -117,13 +119,13 @@ def test_status(book):
 @pytest.mark.tools("msgfmt")
 def test_starting_a_language(book):
     assert "names no language" in book.run("update", "-l", "../korean", ok=False)
-    book.run("update", "-l", "ko")
-    assert "never" in book.read("locale/ko/terms.toml")
-    assert "Translation review" in book.read("locale/ko/LC_MESSAGES/proofbook.po")
+    book.run("update", "-l", "sv")
+    assert "never" in book.read("locale/sv/terms.toml")
+    assert "Translation review" in book.read("locale/sv/LC_MESSAGES/proofbook.po")
     assert "Translation review" not in book.read("locale/zh_CN/LC_MESSAGES/proofbook.po")
-    for path in (book.root / "locale" / "ko").rglob("*.po"):
+    for path in (book.root / "locale" / "sv").rglob("*.po"):
         subprocess.run(["msgfmt", "-c", "-o", "-", path], check=True, capture_output=True)
-    book.run("check", "-l", "ko")
+    book.run("check", "-l", "sv")
 
 
 def test_review_pages(book):
@@ -152,4 +154,5 @@ def test_the_review_pages_words_are_shipped(language):
     source = (ROOT / "proofbook/formats/html/review/pages.py").read_text(encoding="utf-8")
     catalog = read_catalog(ROOT / "proofbook/translations/locale" / language / "review.po")
     shipped = {entry.msgid for entry in catalog.entries if entry.translated}
-    assert shipped == set(re.findall(r'\b_\("(.*?)"\)', source))
+    phrases = set(re.findall(r'\b_\(\s*"(.*?)"\s*\)', source))
+    assert shipped == phrases | {for_source(phrase, ENGLISH) for phrase in phrases}

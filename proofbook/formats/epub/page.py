@@ -27,7 +27,7 @@ _DIVISIONS = {"details", "summary", "form", "noscript", "center", "fieldset", "l
 _DIVISIONS |= {"header", "footer", "main", "address", "hgroup", "search", "marquee"}
 _RENAMED = {"tt": "code", "strike": "s", "acronym": "abbr", "menu": "ul", "dir": "ul", "xmp": "pre"}
 _KNOWN = PHRASES | BLOCKS | {"link", "style"}
-#: Labels in the edition's language, even inside a heading or a caption that is left in English.
+#: Labels in the edition's language, even inside a heading or a caption that is left untranslated.
 _NUMBERS = {"chapter-label", "caption-number"}
 _LEFT_TO_RIGHT = {"pre", "code", "kbd", "samp"}
 
