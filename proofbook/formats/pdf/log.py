@@ -3,6 +3,10 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -16,7 +20,23 @@ SOURCE_MARK = "%source "
 _ERROR = re.compile(r"^(?:! |\S+\.\w+:\d+: )(?!Missing character)(.+)", re.MULTILINE)
 _CONTEXT = re.compile(r"^l\.(\d+) (.*)", re.MULTILINE)
 _OVERFULL = re.compile(r"^Overfull \\hbox \(([\d.]+)pt too wide\).* lines? (\d+)", re.MULTILINE)
+_EVENT = re.compile(rf"^proofbook formula ?(\w*)$|{_ERROR.pattern}", re.MULTILINE)
+_TALL = re.compile(
+    r"(?m)^(?:Overfull \\vbox \(|.*Float too large for page by )([\d.]+)pt(?:.* line (\d+))?"
+)
+_PAGE_END = re.compile(r"proofbook page ends at line (\d+)")
+_NO_TEXT = re.compile(r"$|%|\\(proofbook(number|item)|sphinxstepscope|begin\{proofbooktable)")
 _VISIBLE_POINTS = 3.0
+_FOOT_POINTS = 14.0  # so much can stand in the bottom margin unnoticed
+_FRAME_POINTS = 40.0  # framed overfills a box by its own padding, to try a split and undo it
+
+
+@dataclass(frozen=True)
+class Failure:
+    message: str
+    line: int  # of the .tex file
+    formula: str  # the name of the one that was being set, if any
+    is_early: bool  # before the first page
 
 
 class Log:
@@ -35,22 +55,62 @@ class Log:
             return [Fault(*self._origin(line), f"{message}\n  log: {shown_path(self._path)}")]
         return missing_glyphs(self._book, self._language, self._path, self._text)
 
+    def failures(self) -> list[Failure]:
+        failures, formula = [], ""
+        first_page = _PAGE_END.search(self._text)
+        for event in _EVENT.finditer(self._text):
+            if event[2] is None:
+                formula = event[1]
+                continue
+            context = _CONTEXT.search(self._text, event.end(), event.end() + 2000)
+            message = event[2].removeprefix("LaTeX Error: ").rstrip(". ")
+            if message == "Undefined control sequence":
+                read = self._text[event.end() : event.end() + 200].split("\n")[1]
+                message += "".join(f" {each}" for each in re.findall(r"\\\w+", read)[-1:])
+            is_early = not first_page or event.start() < first_page.start()
+            failures.append(Failure(message, int(context[1]) if context else 0, formula, is_early))
+        return failures
+
     def warnings(self) -> list[Fault]:
-        widest: dict[tuple[Path, int], float] = {}
-        for found in _OVERFULL.finditer(self._text):
-            if (points := float(found[1])) > _VISIBLE_POINTS:
-                place = self._origin(int(found[2]))
-                widest[place] = max(points, widest.get(place, 0))
+        most: dict[tuple[Path, int, str], float] = {}
+        for line, points, way in self._overflows():
+            key = (*self._origin(line), way)
+            most[key] = max(points, most.get(key, 0))
         edition = self._language.folder
         return [
-            Fault(*place, f"this is {points:.0f} pt too wide for the PDF ({edition})", warning=True)
-            for place, points in widest.items()
+            Fault(path, line, f"this is {points:.0f} pt too {way} for the PDF ({edition})", True)
+            for (path, line, way), points in most.items()
         ]
 
+    def _overflows(self) -> Iterator[tuple[int, float, str]]:
+        for found in _OVERFULL.finditer(self._text):
+            if (points := float(found[1])) > _VISIBLE_POINTS:
+                yield int(found[2]), points, "wide"
+        for found in _TALL.finditer(self._text):
+            if (points := float(found[1])) > (_FRAME_POINTS if found[2] else _FOOT_POINTS):
+                page = _PAGE_END.search(self._text, found.end())
+                line = int(found[2]) if found[2] else self._before(int(page[1])) if page else 0
+                yield line, points, "tall"
+
+    def _before(self, line: int) -> int:
+        """A page is seen to be too full only when the next block begins."""
+        earlier = range(min(line, len(self._lines)) - 1, 0, -1)
+        return next((each for each in earlier if not _NO_TEXT.match(self._lines[each - 1])), 0)
+
+    @cached_property
+    def _lines(self) -> list[str]:
+        return _read(self._document).split("\n")
+
+    @cached_property
+    def _marks(self) -> list[tuple[int, str, int]]:
+        lines = enumerate(self._lines, 1)
+        marks = ((number, re.search(rf"{SOURCE_MARK}(\d+) (\S+)", line)) for number, line in lines)
+        return [(number, unquote(mark[2]), int(mark[1])) for number, mark in marks if mark]
+
     def _origin(self, line: int) -> tuple[Path, int]:
-        before = "\n".join(_read(self._document).split("\n")[:line])
-        if marks := re.findall(rf"{SOURCE_MARK}(\d+) (\S+)", before):
-            return self._book.source / unquote(marks[-1][1]), int(marks[-1][0])
+        if index := bisect_left(self._marks, (line + 1,)):
+            _, page, line = self._marks[index - 1]
+            return self._book.source / page, line
         return self._book.conf_dir / "conf.py", 0  # the preamble is all that comes before a page
 
 

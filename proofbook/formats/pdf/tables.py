@@ -6,6 +6,7 @@ import re
 from dataclasses import dataclass
 
 from docutils import nodes
+from sphinx.util.nodes import traverse_parent
 
 from proofbook.base.writing_systems import CJK_BLOCKS, HANGUL, columns
 from proofbook.sphinxext.directives.nodes import measured
@@ -16,6 +17,7 @@ _CODE = 1.15  # a character of code, against an average one
 _FIGURE = 1.2  # digits and capitals, which fill short words, are wider than average
 _LONGEST_WORD = 25
 _LINES_KEPT_TOGETHER = 13
+_PICTURE_LINES = 8
 
 
 @dataclass
@@ -23,9 +25,12 @@ class Layout:
     shares: list[float]  # of the line, for each column
     scale: float  # of the type
     is_long: bool  # enough to be let across pages
+    tallest: float  # of the cells, in lines
 
 
-def lay_out(table: nodes.Element) -> Layout:
+def lay_out(table: nodes.Element, room: float = 1) -> Layout:
+    """`room` is the share of the text block that it has."""
+    line = _LINE * room
     group = next(table.findall(nodes.tgroup))
     cells = [list(row.children) for row in group.findall(nodes.row) if row.parent.parent is group]
     count = group["cols"]
@@ -34,25 +39,44 @@ def lay_out(table: nodes.Element) -> Layout:
     least = [max((_least(row[n]) for row in whole), default=8) + _GUTTER for n in range(count)]
     most = [max((_most(row[n]) for row in whole), default=30) + _GUTTER for n in range(count)]
     most = [max(pair) for pair in zip(least, most, strict=True)]
-    scale = min(1.0, _LINE / sum(least))
-    if sum(most) <= _LINE:
-        widths = [each * _LINE / sum(most) for each in most]
+    scale = min(1.0, line / sum(least))
+    if sum(most) <= line:
+        widths = [each * line / sum(most) for each in most]
     elif scale < 1:
         widths = least
     else:
-        widths = _shared_out(least, most)
-    lines = sum(
-        max((_most(cell) // width + 1 for cell, width in zip(row, widths, strict=False)), default=1)
+        widths = _shared_out(least, most, line)
+    if "colwidths-given" in table["classes"]:
+        given = [each.get("colwidth", 1) or 1 for each in group if isinstance(each, nodes.colspec)]
+        widths = [each * line / sum(given) for each in given]
+    heights = [
+        max((lines_of(cell, width) for cell, width in zip(row, widths, strict=False)), default=1)
         for row in cells
-    )
-    return Layout([each / sum(widths) for each in widths], scale, lines > _LINES_KEPT_TOGETHER)
+    ]
+    shares = [each / sum(widths) for each in widths]
+    return Layout(shares, scale, sum(heights) > _LINES_KEPT_TOGETHER, max(heights, default=0))
 
 
-def _shared_out(least: list[float], most: list[float]) -> list[float]:
+def lines_of(node: nodes.Node, width: float = _LINE) -> float:
+    """About how tall it prints, in a column of so many characters."""
+    if isinstance(node, nodes.image):
+        return _PICTURE_LINES
+    if isinstance(node, nodes.literal_block | nodes.doctest_block | nodes.math_block):
+        return 1 + sum(columns(each) * _CODE // width + 1 for each in node.astext().split("\n"))
+    if isinstance(node, nodes.TextElement):
+        breaks = sum(1 for _ in node.findall(nodes.raw))
+        return _most(node) // width + 1 + breaks
+    if isinstance(node, nodes.row):
+        return max((lines_of(cell, width / len(node)) for cell in node.children), default=1)
+    is_spaced = isinstance(node, nodes.list_item | nodes.Admonition)
+    return sum(lines_of(child, width) for child in node.children) + is_spaced / 2
+
+
+def _shared_out(least: list[float], most: list[float], line: float) -> list[float]:
     """Short columns get all that they want, and long ones share the rest."""
     wanted = [(b - a) ** 0.5 for a, b in zip(least, most, strict=True)]
     widths = list(least)
-    while (spare := _LINE - sum(widths)) > 0.1:
+    while (spare := line - sum(widths)) > 0.1:
         open_ = [n for n in range(len(widths)) if widths[n] < most[n]]
         for n in open_:
             widths[n] = min(most[n], widths[n] + spare * wanted[n] / sum(wanted[m] for m in open_))
@@ -64,7 +88,13 @@ def _most(cell: nodes.Node) -> float:
 
 
 def _least(cell: nodes.Node) -> float:
-    widest = 2.0
+    """A table inside it needs room for all its columns."""
+    rows = (
+        row
+        for row in cell.findall(nodes.row)
+        if next(iter(traverse_parent(row, nodes.entry))) is cell
+    )
+    widest = max((sum(_least(each) + _GUTTER for each in row.children) for row in rows), default=2)
     for text in cell.findall(nodes.Text):
         if isinstance(text.parent, measured):
             words = [str(text)]

@@ -10,7 +10,6 @@ from urllib.parse import quote
 
 from babel.dates import format_date
 from docutils import nodes
-from docutils.utils import get_source_line
 from sphinx import addnodes
 from sphinx.util import logging
 from sphinx.util.nodes import traverse_parent
@@ -21,11 +20,10 @@ from proofbook.formats.pdf import text
 from proofbook.formats.pdf.formulas import FormulaTranslator
 from proofbook.formats.pdf.index import Index
 from proofbook.formats.pdf.listing import CodeTranslator
-from proofbook.formats.pdf.log import SOURCE_MARK
-from proofbook.formats.pdf.outline import OutlineTranslator
+from proofbook.formats.pdf.nesting import NestingTranslator
 from proofbook.formats.pdf.prose import ProseTranslator
+from proofbook.formats.pdf.rows import TableTranslator
 from proofbook.formats.pdf.scripts import Script, appendix, attachments, scripts_of, with_page
-from proofbook.formats.pdf.tables import lay_out
 from proofbook.sphinxext.directives.nodes import proof_script
 from proofbook.sphinxext.state import edition_of
 
@@ -38,10 +36,11 @@ _STYLED_PARAGRAPHS = {
 _PROOF_KEPT_WHOLE = 15  # lines; a longer proof may cross a page, to leave no wide gap before it
 _CLAIMS_KEPT_WHOLE = 12
 _NUMBERED_NAME = re.compile(r"\w{1,9} \d[\d.]*( \w{1,2})?")  # Part 9, 第 9 部分
-_BLOCKS = nodes.section, nodes.paragraph, nodes.math_block, nodes.raw, nodes.table, nodes.figure
 
 
-class BookTranslator(ProseTranslator, CodeTranslator, FormulaTranslator, OutlineTranslator):
+class BookTranslator(
+    NestingTranslator, ProseTranslator, CodeTranslator, FormulaTranslator, TableTranslator
+):
     _appendix_is_written = False
 
     @cached_property
@@ -79,15 +78,6 @@ class BookTranslator(ProseTranslator, CodeTranslator, FormulaTranslator, Outline
         plain = quote(address, safe="%/:?#@!&'()*+,;=~[]")
         return re.sub("[%#&_]", r"\\\g<0>", plain)
 
-    def dispatch_visit(self, node: nodes.Node) -> None:
-        """Notes where each block comes from, so that a LaTeX error can name the page and line."""
-        if isinstance(node, _BLOCKS) and not isinstance(node.parent, nodes.TextElement):
-            source, line = get_source_line(node)
-            if source and line and not self.table:
-                path = os.path.relpath(source, edition_of(self.config).book.source)
-                self.body.append(f"{SOURCE_MARK}{line} {quote(path)}\n")
-        super().dispatch_visit(node)
-
     def visit_start_of_file(self, node: nodes.Element) -> None:
         """The scripts follow the last numbered chapter, and come before a glossary or colophon."""
         if len(self.curfilestack) == 1:
@@ -118,6 +108,12 @@ class BookTranslator(ProseTranslator, CodeTranslator, FormulaTranslator, Outline
 
     def depart_proof(self, node: nodes.Element) -> None:
         self._close_box("proofbookproof")
+
+    def visit_list_item(self, node: nodes.Element) -> None:
+        """A proof's last claim and its machine would be too little for a page of their own."""
+        if "proof-claims" in node.parent.parent["classes"] and node is node.parent[-1]:
+            self.body.append("\\proofbookkeepclaims\n")
+        super().visit_list_item(node)
 
     def visit_proof_script(self, node: nodes.Element) -> None:
         raise nodes.SkipNode
@@ -194,21 +190,6 @@ class BookTranslator(ProseTranslator, CodeTranslator, FormulaTranslator, Outline
             except ValueError as error:
                 logging.getLogger(__name__).warning(str(error), location=node)
         raise nodes.SkipNode
-
-    def visit_table(self, node: nodes.Element) -> None:
-        layout, is_nested = lay_out(node), bool(self.table)
-        if not self.next_table_colspec and "colwidths-given" not in node["classes"]:
-            shares = (rf"\Y{{{int(share * 1000) / 1000}}}" for share in layout.shares)
-            self.next_table_colspec = "".join(shares)
-        if layout.is_long and not is_nested and not self.no_latex_floats:
-            node["classes"].append("longtable")
-        self.number_item(node)
-        self.body.append(f"\n\\begin{{proofbooktable}}{{{layout.scale:.3f}}}")
-        super().visit_table(node)
-
-    def depart_table(self, node: nodes.Element) -> None:
-        super().depart_table(node)
-        self.body.append("\\end{proofbooktable}\n")
 
 
 def _long_date(language: Language) -> str:

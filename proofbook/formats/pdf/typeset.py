@@ -15,6 +15,7 @@ from proofbook.base.faults import BookError, Fault
 from proofbook.base.files import digest, file_digest, remove, state_of, write_atomically
 from proofbook.base.languages import Language
 from proofbook.book import Book
+from proofbook.formats.pdf import recovery
 from proofbook.formats.pdf.log import Log
 
 #: In the LaTeX folder: the engine, whether the design is ours, and the documents.
@@ -55,7 +56,7 @@ def typeset(book: Book, language: Language, latex_folder: Path, output: Path) ->
         work.rename(kept)
         book.cache.put(name, state_of(kept), inputs)
     write_atomically(output, pdf.read_bytes(), scratch=book.scratch)
-    return Log(book, language, document).warnings()
+    return [*recovery.warnings(book, document), *Log(book, language, document).warnings()]
 
 
 def _run(
@@ -86,7 +87,7 @@ def _run(
 
     if not manifest["designed"]:  # the author's choice, for which Sphinx wrote a latexmkrc
         if not shutil.which("latexmk"):
-            raise BookError(Fault(document, 0, f"{engine} needs latexmk; run `make tools`"))
+            raise BookError(Fault(document, 0, f"{engine} needs latexmk (Debian's name too)"))
         is_japanese = engine in {"platex", "uplatex"}
         mode = ["-r", "latexmkjarc", "-pdfdvi"] if is_japanese else ["-pdf"]
         run("latexmk", *mode, "-dvi-", "-ps-", *_OPTIONS, document.name)
@@ -96,9 +97,25 @@ def _run(
         for path in kept.iterdir():
             if path.suffix in _CARRIED:
                 shutil.copy(path, work)
+    mender = recovery.Recovery(document)
+
+    def run_to_the_end(*command: str) -> None:
+        while True:
+            try:
+                return run(*command)
+            except BookError:
+                if not mender.mend(Log(book, language, document).failures()):
+                    raise
+            for path in work.iterdir():  # which may be cut short, or hold what failed
+                if path.suffix in _CARRIED:
+                    path.unlink()
+
+    command = engine, *["-no-pdf"] * (engine == "xelatex"), "-no-mktex=tfm", *_OPTIONS
     for _pass in range(_MOST_PASSES):
         before = _carried(work)
-        run(engine, *["-no-pdf"] * (engine == "xelatex"), "-no-mktex=tfm", *_OPTIONS, document.name)
+        runs = mender.runs
+        run_to_the_end(*command, document.name)
+        before = before if runs == mender.runs else []
         is_padded = b"Temporary extra page" in document.with_suffix(".log").read_bytes()
         if _carried(work) == before and not is_padded:
             break

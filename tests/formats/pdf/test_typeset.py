@@ -15,6 +15,7 @@ from proofbook.formats.pdf import typeset
 
 needs_tex = pytest.mark.tools("xelatex", "pdftotext", "cjk-fonts")
 EPOCH = {"SOURCE_DATE_EPOCH": "1700000000"}
+RAW = "```{raw} latex\n\\nonsense\n```"
 PAGES = {
     "source/index.md": "# Test Book\n\n```{toctree}\n:numbered:\n\none\n```\n",
     "source/one.md": "# One\n\nSome words.\n",
@@ -74,13 +75,13 @@ def test_rebuilding(tmp_path):
     book.run("build", "-f", "pdf", env=EPOCH)
     good = pdf_of(book).read_bytes()
 
-    book.edit("source/one.md", "Some words.", r"Some $\nonsense$.")
+    book.edit("source/one.md", "Some words.", RAW)
     said = book.run("build", "-f", "pdf", ok=False, env=EPOCH)
     assert "one.md:3: error: LaTeX: Undefined control sequence" in said
     assert r"\nonsense" in said and len(said.splitlines()) < 8
     assert pdf_of(book).read_bytes() == good
 
-    book.edit("source/one.md", r"Some $\nonsense$.", "## Added\n\n" + "More words.\n\n" * 60)
+    book.edit("source/one.md", RAW, "## Added\n\n" + "More words.\n\n" * 60)
     book.run("build", "-f", "pdf", env=EPOCH)
     elsewhere = shutil.copytree(book.root, tmp_path / "second", ignore=lambda *_: ["build"])
     clean = TestBook(elsewhere)
