@@ -87,7 +87,9 @@ class BlockTranslator(LaTeXTranslator):
         known.places += filter(None, [self._place(node)])
 
     def _place(self, node: nodes.Element) -> tuple[str, int] | None:
-        source, line = get_source_line(node)
+        # A table may have no line, and then its first cell is nearer than its section.
+        placed = (each for each in node.findall(nodes.Element) if each.line)
+        source, line = get_source_line(next(placed, node))
         if not (source and line):
             return None
         return os.path.relpath(source, edition_of(self.config).book.source), line

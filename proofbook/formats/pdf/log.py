@@ -50,7 +50,7 @@ class Log:
         if error := _ERROR.search(self._text):
             context = _CONTEXT.search(self._text, error.end())
             near = f"\n  near: {context[2].strip()}" if context and context[2].strip() else ""
-            message = f"LaTeX: {error[1].removeprefix('LaTeX Error: ')}{near}"
+            message = f"LaTeX: {_reason(error[1])}{near}"
             line = int(context[1]) if context else 0
             return [Fault(*self._origin(line), f"{message}\n  log: {shown_path(self._path)}")]
         return missing_glyphs(self._book, self._language, self._path, self._text)
@@ -63,7 +63,7 @@ class Log:
                 formula = event[1]
                 continue
             context = _CONTEXT.search(self._text, event.end(), event.end() + 2000)
-            message = event[2].removeprefix("LaTeX Error: ").rstrip(". ")
+            message = _reason(event[2]).rstrip(". ")
             if message == "Undefined control sequence":
                 read = self._text[event.end() : event.end() + 200].split("\n")[1]
                 message += "".join(f" {each}" for each in re.findall(r"\\\w+", read)[-1:])
@@ -112,6 +112,15 @@ class Log:
             _, page, line = self._marks[index - 1]
             return self._book.source / page, line
         return self._book.conf_dir / "conf.py", 0  # the preamble is all that comes before a page
+
+
+def _reason(error: str) -> str:
+    is_stopped = error.startswith("Interruption")
+    return (
+        "it went on without end, and was stopped"
+        if is_stopped
+        else error.removeprefix("LaTeX Error: ")
+    )
 
 
 def _read(path: Path) -> str:

@@ -2,20 +2,67 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from typing import cast
 
 from docutils import nodes
+from sphinx import addnodes
 from sphinx.builders.latex.nodes import footnotemark, footnotetext
 from sphinx.util.nodes import traverse_parent
 from sphinx.writers.latex import LaTeXTranslator
 
 from proofbook.formats.pdf.tables import lines_of
+from proofbook.sphinxext.directives.nodes import answer, proof
 
 _FIRST_MARK = 9001
 _TALLEST_FLOAT = 24  # lines
+_TALLEST_BOX = 500  # TeX can measure nothing over 30 pages tall
 
 
 class NestingTranslator(LaTeXTranslator):
+    def dispatch_visit(self, node: nodes.Node) -> None:
+        if _is_huge_box(node):
+            self.body.append("\n\\begingroup\\proofbookconfined ")
+        super().dispatch_visit(node)
+
+    def dispatch_departure(self, node: nodes.Node) -> None:
+        super().dispatch_departure(node)
+        if _is_huge_box(node):
+            self.body.append("\\endgroup\n")
+
+    def visit_literal_block(self, node: nodes.Element) -> None:
+        lines = node.rawsource.split("\n")
+        is_code = node.rawsource == node.astext() and "proof-output" not in node["classes"]
+        if len(lines) <= _TALLEST_BOX or not is_code:
+            super().visit_literal_block(node)
+            return
+        given = node.get("highlight_args", {})
+        for start in range(0, len(lines), _TALLEST_BOX):
+            code = "\n".join(lines[start : start + _TALLEST_BOX])
+            part = nodes.literal_block(code, code, **node.attributes)
+            part.source, part.line = node.source, node.line
+            part["highlight_args"] = given | {
+                "linenostart": given.get("linenostart", 1) + start,
+                "hl_lines": [line - start for line in given.get("hl_lines", ()) if line > start],
+            }
+            part["force"] = True  # a part may begin inside a string
+            part["ids"], part.parent = (
+                ([], nodes.container()) if start else (node["ids"], node.parent)
+            )
+            with suppress(nodes.SkipNode):
+                super().visit_literal_block(part)
+        raise nodes.SkipNode
+
+    def visit_hlist(self, node: nodes.Element) -> None:
+        """Columns inside a box cannot cross pages, and those inside a cell are too narrow."""
+        is_boxed = self.no_latex_floats or self.in_minipage or self.in_footnote
+        if not self.table and not (is_boxed and lines_of(node) > _TALLEST_FLOAT):
+            super().visit_hlist(node)
+            return
+        for column in node.children:
+            column.walkabout(self)
+        raise nodes.SkipNode
+
     def visit_document(self, node: nodes.Element) -> None:
         """LaTeX takes only numbers for footnotes, so each other mark gets one."""
         super().visit_document(node)
@@ -80,6 +127,11 @@ class NestingTranslator(LaTeXTranslator):
         else:
             self.no_latex_floats -= 1
             self.body.append("\n\\end{proofbookaside}\n")
+
+
+def _is_huge_box(node: nodes.Node) -> bool:
+    is_box = isinstance(node, nodes.Admonition | nodes.topic | nodes.sidebar | answer | proof)
+    return is_box and not isinstance(node, addnodes.desc) and lines_of(node) > _TALLEST_BOX
 
 
 def _is_footnote_label(node: nodes.Node) -> bool:

@@ -10,10 +10,11 @@ from sphinx.util.nodes import traverse_parent
 from sphinx.writers.latex import Table
 
 from proofbook.formats.pdf.outline import OutlineTranslator
-from proofbook.formats.pdf.tables import Layout, lay_out
+from proofbook.formats.pdf.tables import Layout, lay_out, lines_of
 from proofbook.formats.shared.stand_ins import warn_of_loss
 
 _TALLEST_CELL = 18  # lines
+_TALLEST_HEAD = 10
 _SMALLEST_TYPE = 0.4  # of the usual size
 _ALIGNED = {"text-right": r"\raggedleft ", "text-center": r"\centering "}
 
@@ -32,7 +33,7 @@ class TableTranslator(OutlineTranslator):
             self._write_rows(node, layout.shares)
             self.body.append("\\end{proofbooktable}\n")
             raise nodes.SkipNode
-        if not self.next_table_colspec and "colwidths-given" not in node["classes"]:
+        if not self.next_table_colspec and not layout.is_as_given:
             shares = (rf"\Y{{{int(share * 1000) / 1000}}}" for share in layout.shares)
             self.next_table_colspec = "".join(shares)
         if layout.is_long:
@@ -53,7 +54,9 @@ class TableTranslator(OutlineTranslator):
         is_boxed = is_boxed or any(traverse_parent(node, (nodes.figure, nodes.footnote)))
         is_nested = self.table or node.next_node(nodes.table)
         is_long = layout.is_long or "longtable" in node["classes"]
-        return bool(is_nested or layout.tallest > _TALLEST_CELL or (is_boxed and is_long))
+        # A cell that spans rows would not end with the page, but hang below it.
+        is_rigid = is_boxed or any(cell.get("morerows") for cell in node.findall(nodes.entry))
+        return bool(is_nested or layout.tallest > _TALLEST_CELL or (is_rigid and is_long))
 
     def _write_rows(self, node: nodes.Element, shares: list[float]) -> None:
         self.body.append("\\begin{proofbookrows}")
@@ -71,15 +74,16 @@ class TableTranslator(OutlineTranslator):
         parts = [each for each in group.children if isinstance(each, nodes.thead | nodes.tbody)]
         # Sphinx puts the notes of the head and the caption among the rows.
         self._write([each for part in parts for each in part if not isinstance(each, nodes.row)])
-        if not any(isinstance(part, nodes.thead) for part in parts):
+        repeats = isinstance(parts[0], nodes.thead) and lines_of(parts[0]) <= _TALLEST_HEAD
+        if not repeats:
             self.body.append("\\proofbooktoprule\n")
         for part in parts:
             is_head = isinstance(part, nodes.thead)
-            self.body.append("\\begin{proofbookhead}" * is_head)
+            self.body.append("\\begin{proofbookhead}" * (is_head and repeats))
             for index, row in enumerate(_grid(part, len(shares))):
                 self.body.append("\\proofbooknextrow\n" * bool(index))
                 self._write_row(row, shares, len(shares) if is_head else stubs)
-            self.body.append("\\end{proofbookhead}" * is_head)
+            self.body.append("\\end{proofbookhead}" * (is_head and repeats))
         self.tables.pop()
         self.body.append("\\end{proofbookrows}")
 

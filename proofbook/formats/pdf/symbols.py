@@ -57,6 +57,8 @@ _COMMANDS = {
 }
 _XCOLOR = {"red", "green", "blue", "cyan", "magenta", "yellow", "black", "gray", "white", "brown"}
 _XCOLOR |= {"darkgray", "lightgray", "lime", "olive", "orange", "pink", "purple", "teal", "violet"}
+_OLD_FORMS = {rf"\{name}": name for name in ("matrix", "pmatrix", "cases")}
+_OLD_FORMS |= {r"\eqalign": "aligned", r"\displaylines": "gathered"}
 #: Only the web has a use for these, and for their first argument.
 _UNPRINTED = {r"\require", r"\class", r"\style", r"\cssId"}
 
@@ -88,6 +90,13 @@ def portable(tokens: deque[str], *, bold: bool = False) -> Iterator[str]:
             yield from (token, "{", *portable(deque(argument(tokens)), bold=True), "}")
         elif token in {r"\color", r"\textcolor", r"\colorbox"}:
             yield from (token, _colour(tokens))
+        elif token in {r"\TeX", r"\LaTeX"}:
+            yield rf"\text{{{token}}}"
+        elif token in _OLD_FORMS:
+            rows = (
+                "\\\\" if each == r"\cr" else each for each in portable(deque(argument(tokens)))
+            )
+            yield from (rf"\begin{{{_OLD_FORMS[token]}}}", *rows, rf"\end{{{_OLD_FORMS[token]}}}")
         elif token in _UNPRINTED:
             argument(tokens)
         elif token == "%":  # a comment, which would take the end of the formula with it

@@ -18,6 +18,10 @@ _FIGURE = 1.2  # digits and capitals, which fill short words, are wider than ave
 _LONGEST_WORD = 25
 _LINES_KEPT_TOGETHER = 13
 _PICTURE_LINES = 8
+_SQUEEZE = 0.75  # a word's width is reckoned generously
+#: The characters that a cell needs for one of these, whatever its words.
+_ROOM: dict[type, int] = {nodes.Admonition: 18, nodes.math_block: 18, nodes.option_list: 30}
+_ROOM |= {nodes.list_item: 10, nodes.definition: 14}
 
 
 @dataclass
@@ -25,6 +29,7 @@ class Layout:
     shares: list[float]  # of the line, for each column
     scale: float  # of the type
     is_long: bool  # enough to be let across pages
+    is_as_given: bool  # the author has given widths, and the words fit them
     tallest: float  # of the cells, in lines
 
 
@@ -46,15 +51,23 @@ def lay_out(table: nodes.Element, room: float = 1) -> Layout:
         widths = least
     else:
         widths = _shared_out(least, most, line)
+    is_as_given = False
     if "colwidths-given" in table["classes"]:
         given = [each.get("colwidth", 1) or 1 for each in group if isinstance(each, nodes.colspec)]
-        widths = [each * line / sum(given) for each in given]
+        given = [each * line / sum(given) for each in given]
+        pairs = list(zip(given, least, strict=False))
+        if is_as_given := all(width > needed * _SQUEEZE for width, needed in pairs):
+            widths = given
+        elif scale == 1 and len(given) == count:
+            widths = _shared_out(least, [max(pair) + 0.2 for pair in pairs], line)
     heights = [
         max((lines_of(cell, width) for cell, width in zip(row, widths, strict=False)), default=1)
         for row in cells
     ]
     shares = [each / sum(widths) for each in widths]
-    return Layout(shares, scale, sum(heights) > _LINES_KEPT_TOGETHER, max(heights, default=0))
+    return Layout(
+        shares, scale, sum(heights) > _LINES_KEPT_TOGETHER, is_as_given, max(heights, default=0)
+    )
 
 
 def lines_of(node: nodes.Node, width: float = _LINE) -> float:
@@ -95,6 +108,7 @@ def _least(cell: nodes.Node) -> float:
         if next(iter(traverse_parent(row, nodes.entry))) is cell
     )
     widest = max((sum(_least(each) + _GUTTER for each in row.children) for row in rows), default=2)
+    widest = max([widest, *(room for kind, room in _ROOM.items() if cell.next_node(kind))])
     for text in cell.findall(nodes.Text):
         if isinstance(text.parent, measured):
             words = [str(text)]

@@ -6,6 +6,8 @@ import json
 import os
 import re
 import shutil
+import signal
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from subprocess import DEVNULL, PIPE, STDOUT, Popen, TimeoutExpired
@@ -23,6 +25,7 @@ MANIFEST = "proofbook.json"
 _CARRIED = (".aux", ".toc", ".lof", ".lot", ".out")  # what one pass leaves for the next
 _MOST_PASSES = 6
 _PATIENCE = 60  # seconds
+_LAST_WORDS = 5
 _OPTIONS = ("-interaction=nonstopmode", "-no-shell-escape")
 _SETTINGS = {
     "max_print_line": "10000",  # TeX would wrap its log at 79 columns
@@ -149,6 +152,9 @@ def _wait_for(process: Popen[bytes], folder: Path) -> bytes:
         except TimeoutExpired:
             before, written = written, sum(path.stat().st_size for path in folder.iterdir())
             if written == before:
+                process.send_signal(signal.SIGINT)  # TeX then finishes its log, with its line
+                with suppress(TimeoutExpired):
+                    process.communicate(timeout=_LAST_WORDS)
                 return f"it wrote nothing for {_PATIENCE} s, and was stopped".encode()
 
 

@@ -167,6 +167,10 @@ def test_only_what_cannot_be_shown_is_warned_of(built):
     assert "too tall" in said and "[Element]" in text
 
 
+def test_the_audit_reads_each_cell_whole(built):
+    built[0].run("audit", "-f", "pdf")
+
+
 def test_heads_marks_and_numbers(built):
     text = built[2]
     assert text.count("zqhead0z") > 2
