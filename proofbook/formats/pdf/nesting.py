@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from typing import cast
+from typing import Any, cast
 
 from docutils import nodes
 from sphinx import addnodes
@@ -36,7 +36,7 @@ class NestingTranslator(LaTeXTranslator):
         if len(lines) <= _TALLEST_BOX or not is_code:
             super().visit_literal_block(node)
             return
-        given = node.get("highlight_args", {})
+        given: dict[str, Any] = node.get("highlight_args", {})
         for start in range(0, len(lines), _TALLEST_BOX):
             code = "\n".join(lines[start : start + _TALLEST_BOX])
             part = nodes.literal_block(code, code, **node.attributes)

@@ -21,7 +21,7 @@ PREAMBLE = "preamble"
 _LIST = "\n%stand-ins "
 _USED = "proofbook-stand-ins.json"
 _FORMULA = re.compile(r"(?s)(?:\\\()?\\proofbookformula\{(\w+)\}.*?\\proofbookdone\{\}")
-_BLOCK_EDGE = re.compile(r"%(block|end) (\w+)\n")
+_BLOCK_EDGE = re.compile(r"(?<!\\)%(block|end) (\w+)\n")
 #: After these TeX reads on as it should, so a later error is one of its own.
 _CONTAINED = "Undefined control sequence", "Environment ", "Undefined color", "Package xcolor"
 _RUNS_WITH_CARE = 8
@@ -92,11 +92,10 @@ class Recovery:
             return {PREAMBLE: first.message} if PREAMBLE in left else {}
         # What is left open spoils all that follows, and fails only there.
         raw = [name for name in blocks if left[name].kind == "raw"]
-        if self.runs == 1 or not innermost(first.line):
-            lines = self._text.split("\n")
-            sources = {name: lines[blocks[name][0] : blocks[name][1]] for name in raw}
-            if not first.formula and (unpaired := _unpaired(sources)):
-                return dict.fromkeys(unpaired, "it does not close what it opens")
+        lines = self._text.split("\n")
+        sources = {name: lines[blocks[name][0] : blocks[name][1]] for name in raw}
+        if not first.formula and (unpaired := _unpaired(sources)):
+            return dict.fromkeys(unpaired, "it does not close what it opens")
         if first.formula or innermost(first.line) not in raw:
             formulas = (each for each in reversed(failures) if each.formula in left)
             if blamed := {each.formula: each.message for each in formulas}:

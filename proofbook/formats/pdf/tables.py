@@ -53,8 +53,8 @@ def lay_out(table: nodes.Element, room: float = 1) -> Layout:
         widths = _shared_out(least, most, line)
     is_as_given = False
     if "colwidths-given" in table["classes"]:
-        given = [each.get("colwidth", 1) or 1 for each in group if isinstance(each, nodes.colspec)]
-        given = [each * line / sum(given) for each in given]
+        parts = [each.get("colwidth", 1) or 1 for each in group if isinstance(each, nodes.colspec)]
+        given = [each * line / sum(parts) for each in parts]
         pairs = list(zip(given, least, strict=False))
         if is_as_given := all(width > needed * _SQUEEZE for width, needed in pairs):
             widths = given

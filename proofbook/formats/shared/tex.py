@@ -6,6 +6,7 @@ import re
 from collections import deque
 from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 _TOKEN = re.compile(r"(?s)\\(?:begin|end)\s*\{[\w*]*\}|\\[A-Za-z]+|\\.|\s+|[^\0-\x7f]+|.")
@@ -26,9 +27,11 @@ def tokens_of(tex: str) -> deque[str]:
 
 
 def joined(tokens: Iterable[str]) -> str:
+    """No two run together: as a longer command, or as ^^5c, which to TeX is a backslash."""
     parts = [""]
     for token in filter(None, tokens):
-        if token[0].isalpha() and parts[-1][:1] == "\\" and parts[-1][-1].isalpha():
+        is_after_name = parts[-1][:1] == "\\" and parts[-1][-1].isalpha()
+        if (is_after_name and token[0].isalpha()) or token[0] == parts[-1][-1:] == "^":
             parts.append(" ")
         parts.append(token)
     return "".join(parts)
@@ -117,6 +120,8 @@ class Macros:
         return joined(done)
 
     def _define(self, command: str, tokens: deque[str]) -> bool:
+        if r"\arraystretch" in islice(tokens, 2):  # a setting of TeX's, and no macro
+            return False
         star = "*" * take(tokens, "*")
         name, count, default = joined(argument(tokens)).strip(), "", None
         if command == r"\def":

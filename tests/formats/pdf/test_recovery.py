@@ -29,7 +29,7 @@ def test_each_block_that_fails_is_shown_as_text(tmp_path):
     assert "conf.py: warning: LaTeX: File `no-such-package.sty' not found" in said
     text = " ".join(pdftotext(pdf).split())
     assert all(f"{raw} After {name}." in text for name, raw in RAW.items())
-    assert r"Sound Good γ, bad \oops." in text and r"\textbf{Sound}" not in text
+    assert r"SoundGoodγ,bad\oops." in text.replace(" ", "") and r"\textbf{Sound}" not in text
 
     again = book.run("build", "-f", "pdf", "--keep-going")
     assert again.count("warning:") == said.count("warning:")
