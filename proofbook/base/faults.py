@@ -15,6 +15,7 @@ class Fault:
     line: int
     message: str
     warning: bool = False
+    excused: bool = False  # a warning only because of --keep-going
 
     @property
     def place(self) -> str:

@@ -111,4 +111,6 @@ def typeset_edition(stamp: Stamp, edition: Edition) -> tuple[Stamp | None, list[
     assert typeset
     with book.proofs.beside_timed_proofs():
         faults = typeset(book, edition.language, edition.outdir, edition.output)
+    if any(fault.excused for fault in faults):
+        stamp.inputs = ""  # the next build must stop on it
     return None if errors(faults) else stamp, faults

@@ -16,7 +16,7 @@ _NUMBER = rb"[-+]?[\d.]+"
 _TOKEN = re.compile(
     rb"(?<![\w.-])(?:(?P<begin>BT\b)"
     rb"|/(?:(?P<font>[^\s/<>\[\]()]+)\s+(?P<size>%(n)s)\s+Tf"
-    rb"|(?P<tag>Measured|Output|Script)\s*<<\s*/Target\s*<(?P<target>[0-9A-Fa-f]*)>"
+    rb"|(?P<tag>Measured|Output|Script|Cell)\s*<<\s*/Target\s*<(?P<target>[0-9A-Fa-f]*)>"
     rb"\s*/Piece\s+(?P<piece>\d+)\s*>>\s*BDC)"
     rb"|(?P<x>%(n)s)\s+(?:(?P<mode>Tr)|(?P<y>%(n)s)\s+T(?P<move>[dDm]))"
     rb"|(?P<open>B[DM]C\b)|(?P<close>EMC\b))"

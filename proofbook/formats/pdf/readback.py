@@ -10,6 +10,7 @@ from typing import Any
 
 from pypdf import PdfReader
 
+from proofbook.formats.pdf.cells import with_whole_cells
 from proofbook.formats.pdf.content import Font, Piece, Run, listed, runs
 from proofbook.formats.shared.readback import LINE_END, PAGE_END, WHOLE, Mark, Readback, sign_of
 
@@ -19,7 +20,7 @@ _KINDS = {"Measured": "value", "Output": "output", "Script": "script"}
 def read_pdf(path: Path) -> Readback:
     logging.getLogger("pypdf").setLevel(logging.CRITICAL)  # damage is reported once, as a fault
     reader, readback = PdfReader(path), Readback(labels={WHOLE: set()}, files_place="attachment ")
-    drawn = list(_pages(reader))
+    drawn = with_whole_cells(_pages(reader))
     readback.marks = _marks(drawn)
     readback.texts[WHOLE] = PAGE_END.join("".join(_text(page)) for page in drawn)
     root: Any = reader.root_object

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import cached_property
 from typing import Any, ClassVar
 
 from docutils import nodes
@@ -12,7 +13,8 @@ from sphinx.writers.html5 import HTML5Translator
 
 from proofbook.base.writing_systems import HAN
 from proofbook.formats.shared.contents import equation_number
-from proofbook.formats.shared.mathml import MathError, to_mathml
+from proofbook.formats.shared.mathml import to_mathml
+from proofbook.formats.shared.tex import Macros, MathError
 from proofbook.sphinxext.state import edition_of
 
 logger = logging.getLogger(__name__)
@@ -59,7 +61,7 @@ class SharedTranslator(HTML5Translator):
         if not self.uses_mathml:
             return super().visit_math(node)
         self.body.append(self.starttag(node, "span", "", CLASS="math"))
-        self.add("{}</span>", _formula(node, display=False))
+        self.add("{}</span>", self._formula(node, display=False))
         raise nodes.SkipNode
 
     def visit_math_block(self, node: Any, math_env: str = "") -> None:
@@ -68,13 +70,17 @@ class SharedTranslator(HTML5Translator):
         if number := equation_number(self.builder.env, node):
             number = Markup('<span class="{}">({})</span>').format(self.number_class, number)
         self.body.append(self.starttag(node, "div", "", CLASS=self.equation_class))
-        self.add(f"{self.equation_html}</div>\n", math=_formula(node, display=True), number=number)
+        math = self._formula(node, display=True)
+        self.add(f"{self.equation_html}</div>\n", math=math, number=number)
         raise nodes.SkipNode
 
+    @cached_property
+    def _macros(self) -> Macros:
+        return Macros(self.config)
 
-def _formula(node: nodes.Element, display: bool) -> Markup:
-    try:
-        return Markup(to_mathml(node.astext(), display))
-    except MathError as error:
-        logger.warning("%s", error, location=node, type="proofbook", subtype="math")
-        return Markup('<code class="tex">{}</code>').format(node.astext())
+    def _formula(self, node: nodes.Element, display: bool) -> Markup:
+        try:
+            return Markup(to_mathml(node.astext(), display, self._macros))
+        except MathError as error:
+            logger.warning("%s", error, location=node, type="proofbook", subtype="math")
+            return Markup('<code class="tex">{}</code>').format(node.astext())
