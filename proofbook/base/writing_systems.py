@@ -61,3 +61,30 @@ def cjk_fonts(language: Language) -> tuple[str, ...]:
 
 def noto_region(language: Language) -> str:
     return cjk_fonts(language)[0].split()[-1]
+
+
+#: By ISO 15924 code: the scripts whose letters join, stack or change places, or run from the right.
+#: Only Noto's fonts set all of them right.
+SHAPED = {"Arab", "Hebr", "Syrc", "Thaa", "Nkoo", "Adlm", "Rohg", "Thai", "Laoo", "Khmr", "Mymr"}
+SHAPED |= {"Deva", "Beng", "Guru", "Gujr", "Orya", "Taml", "Telu", "Knda", "Mlym", "Sinh", "Tibt"}
+#: These have no spaces between words, and a line breaks where a dictionary says.
+BROKEN_BY_DICTIONARY = {"Thai", "Laoo", "Khmr", "Mymr"}
+_NOTO_NAMES = {"Nkoo": "NKo"}
+
+
+def script_of(language: Language) -> str:
+    """Its ISO 15924 code."""
+    from babel.core import get_global, parse_locale
+
+    likely = get_global("likely_subtags")
+    tag = language.tag.replace("-", "_")
+    usual = likely.get(tag) or likely.get(language.base) or "en"
+    return parse_locale(tag)[2] or parse_locale(usual)[2] or "Latn"
+
+
+def noto_fonts(script: str) -> tuple[str, str]:
+    """The serif and the sans family. Not every script has a serif."""
+    from fontTools.unicodedata import script_name
+
+    name = _NOTO_NAMES.get(script) or script_name(script, default="")
+    return "Noto Naskh Arabic" if script == "Arab" else f"Noto Serif {name}", f"Noto Sans {name}"

@@ -5,38 +5,60 @@ from __future__ import annotations
 import contextlib
 import io
 import tempfile
+import unicodedata
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
+from typing import Any
+from unittest.mock import patch
 
+from fontTools.unicodedata import script
 from matplotlib import font_manager
 from matplotlib.font_manager import FontProperties, fontManager
+from matplotlib.ft2font import FT2Font
 
 from proofbook.base.cache import Cache
 from proofbook.base.files import digest
 from proofbook.base.languages import Language
-from proofbook.base.writing_systems import cjk_fonts, columns
+from proofbook.base.writing_systems import SHAPED, cjk_fonts, columns, is_cjk, noto_fonts
 
 _EM = 1000
 
 
 class MissingGlyph(ValueError):
     def __init__(self, character: str) -> None:
+        package = "fonts-noto-cjk" if is_cjk(character) else "fonts-noto-core"
+        if unicodedata.category(character) == "So":  # matplotlib cannot draw a colour font
+            package = "fonts-symbola"
         super().__init__(
-            f"no installed font has {character!r} (U+{ord(character):04X});"
-            " for Chinese, Japanese and Korean, install the Noto CJK fonts"
+            f"no installed font has {character!r} (U+{ord(character):04X}); try Debian's {package}"
         )
+
+
+def directed(label: str, language: Language) -> str:
+    """Marks its direction, which a browser would take to be left to right."""
+
+    def line(text: str) -> str:
+        is_backward = any(unicodedata.bidirectional(each) in {"R", "AL"} for each in text)
+        return f"\u202b{text}\u202c" if is_backward else text
+
+    return "\n".join(map(line, label.split("\n"))) if language.right_to_left else label
 
 
 def lacking(characters: set[str], font: FontProperties) -> set[str]:
     glyphs = font_manager.get_font(font_manager.findfont(font))
-    return {each for each in characters if not glyphs.get_char_index(ord(each))}
+    seen = (each for each in characters if unicodedata.category(each) != "Cf")
+    return {each for each in seen if not glyphs.get_char_index(ord(each))}
 
 
 def installed_families(characters: set[str], language: Language) -> list[str]:
     """Families that between them have all of these characters."""
-    chosen, preferred = [], cjk_fonts(language)
-    if not {font.name for font in fontManager.ttflist}.intersection(preferred):
+    if not characters:
+        return []
+    chosen, own = [], _own_families(characters)
+    preferred = *own, *cjk_fonts(language)
+    listed = {font.name for font in fontManager.ttflist}
+    if not listed.issuperset(own) or not listed.intersection(cjk_fonts(language)):
         _add_new_fonts()
     known = {font.name for font in fontManager.ttflist if Path(font.fname).exists()}
     # Last Resort has a glyph for every character: a box.
@@ -48,6 +70,28 @@ def installed_families(characters: set[str], language: Language) -> list[str]:
         if not (characters := still):
             return chosen
     raise MissingGlyph(min(characters))
+
+
+def in_order(usual: list[str], added: list[str], text: str) -> list[str]:
+    """DejaVu has only some of Arabic's letters, and a word joins only within one font."""
+    first = [family for family in _own_families(set(text)) if family in added]
+    return list(dict.fromkeys([*first, *usual, *added]))
+
+
+def _own_families(characters: set[str]) -> list[str]:
+    return [noto_fonts(each)[1] for each in sorted(SHAPED.intersection(map(script, characters)))]
+
+
+@contextlib.contextmanager
+def named_glyphs() -> Iterator[None]:
+    """Some fonts name no glyph, and matplotlib then writes a PDF that TeX cannot read."""
+    own = FT2Font.get_glyph_name
+
+    def name(font: FT2Font, index: Any) -> str:
+        return own(font, index) or f"glyph{index}"
+
+    with patch.object(FT2Font, "get_glyph_name", name):
+        yield
 
 
 @cache
@@ -64,6 +108,8 @@ def _add_new_fonts() -> None:
 @contextlib.contextmanager
 def stand_in_family(characters: set[str], cache: Cache) -> Iterator[str]:
     """A font of widths alone, to lay out text that the browser will draw with its own fonts."""
+    # Shaping takes some letters apart, such as Thai's sara am.
+    characters = characters | set(unicodedata.normalize("NFKD", "".join(characters)))
     name = f"Stand-in {digest(''.join(sorted(characters)))[:12]}"
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         path = Path(folder, "font.ttf")  # matplotlib takes a font only as a file
@@ -79,7 +125,7 @@ def _stand_in_font(name: str, characters: set[str]) -> bytes:
     from fontTools.fontBuilder import FontBuilder
     from fontTools.pens.ttGlyphPen import TTGlyphPen
 
-    widths = {".notdef": _EM, "wide": _EM, "narrow": _EM * 3 // 5}
+    widths = {".notdef": _EM, "wide": _EM, "narrow": _EM * 3 // 5, "mark": 0}
     glyphs = {}
     for glyph, width in widths.items():
         pen = TTGlyphPen(None)
@@ -91,7 +137,9 @@ def _stand_in_font(name: str, characters: set[str]) -> bytes:
     wide = {each for each in characters if columns(each, ambiguous=2) == 2}
     builder = FontBuilder(_EM)
     builder.setupGlyphOrder(list(widths))
-    builder.setupCharacterMap({ord(c): "wide" if c in wide else "narrow" for c in characters})
+    kinds = {ord(c): "wide" if c in wide else "narrow" for c in characters}
+    marks = {ord(c): "mark" for c in characters if unicodedata.category(c) == "Mn"}
+    builder.setupCharacterMap(kinds | marks)
     builder.setupGlyf(glyphs)
     builder.setupHorizontalMetrics({glyph: (width, 0) for glyph, width in widths.items()})
     builder.setupHorizontalHeader(ascent=880, descent=-120)

@@ -56,10 +56,10 @@ def render(
         label = unicodedata.normalize("NFC", label)
         if label.strip() and label not in drawing.labels:
             raise QuoteError(f"no catalog can hold the label {label!r}: give it as a plain literal")
-        return labels.get(label, label)
+        return fonts.directed(labels.get(label, label), language)
 
     try:
-        with _own_settings(), _limited_size(), _imports_from(drawing.path.parent):
+        with own_settings(), _limited_size(), _imports_from(drawing.path.parent):
             namespace: dict[str, Any] = {"__name__": drawing.path.stem}
             namespace["__file__"] = str(drawing.path)
             exec(compile(drawing.path.read_bytes(), str(drawing.path), "exec"), namespace)
@@ -74,7 +74,7 @@ def render(
 def _save(figure: Figure, language: Language, suffix: str, cache: Cache) -> bytes:
     stream, options = io.BytesIO(), {"dpi": _PNG_DPI} if suffix == ".png" else {"transparent": True}
     _check_size(figure.get_figwidth(), figure.get_figheight(), figure.dpi)
-    with ExitStack() as stack:
+    with ExitStack() as stack, fonts.named_glyphs():
         _add_fonts(figure, language, suffix, cache, stack)
         figure.savefig(stream, format=suffix[1:], metadata=_METADATA[suffix], **options)
     if pyplot := sys.modules.get("matplotlib.pyplot"):
@@ -101,7 +101,7 @@ def _add_fonts(
     else:
         families = fonts.installed_families(missing, language)
     for text in texts:
-        text.set_fontfamily([*text.get_fontfamily(), *families])
+        text.set_fontfamily(fonts.in_order(text.get_fontfamily(), families, text.get_text()))
 
 
 def _for_browsers(svg: bytes, language: Language) -> bytes:
@@ -120,7 +120,7 @@ def _for_browsers(svg: bytes, language: Language) -> bytes:
 
 
 @contextmanager
-def _own_settings() -> Iterator[None]:
+def own_settings() -> Iterator[None]:
     """Neither the machine's matplotlibrc nor an earlier drawing changes this one."""
     # A fallback font has one weight, and matplotlib would say so for every bold label.
     logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)

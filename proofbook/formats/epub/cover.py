@@ -6,6 +6,7 @@ import base64
 import importlib.util
 import io
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import count
@@ -16,7 +17,13 @@ from PIL import Image, ImageDraw, ImageFont
 from proofbook.base.cache import Cache
 from proofbook.base.files import digest
 from proofbook.base.languages import Language
-from proofbook.base.writing_systems import CJK_BLOCKS, cjk_fonts, columns
+from proofbook.base.writing_systems import (
+    BROKEN_BY_DICTIONARY,
+    CJK_BLOCKS,
+    SHAPED,
+    cjk_fonts,
+    columns,
+)
 from proofbook.formats.epub.page import xml_safe
 from proofbook.formats.shared.identity import WHITE, Colour
 from proofbook.formats.shared.templating import render
@@ -24,7 +31,7 @@ from proofbook.formats.shared.templating import render
 WIDTH, HEIGHT, MARGIN = 1200, 1800, 110
 _COLUMN = WIDTH - 2 * MARGIN
 _INK = Colour(31, 41, 51)
-_LEADING = 1.28
+_LEADING, _TALL_LEADING = 1.28, 1.5
 #: What stays on one line: a word or an ideograph, with the punctuation around it.
 _WORD = re.compile(rf"[「『（《“]*(?:[^\s{CJK_BLOCKS}]+|\S)[，。、：；！？」』）》”ー]*\s*")
 _CLAUSE = re.compile(r"\S.*?(?:[，、：]|[,:]\s|$)")
@@ -45,7 +52,7 @@ class Cover:
         if content := cache.get(name, key):
             return ".png", content
         layout = _Layout(self)
-        fonts = [_font(line, self.language) for line in layout.lines]
+        fonts = [_font(line, self.language) or _mask(line, self.language) for line in layout.lines]
         if not all(fonts):  # not kept, since the font may be installed later
             return ".svg", _as_svg(self, layout)
         cache.put(name, key, content := _as_png(self, layout, [font for font in fonts if font]))
@@ -91,7 +98,7 @@ class _Layout:
                 break
         for line in lines:
             self.lines.append(_Line(line, top + size, size, bold, colour))
-            top += round(size * _LEADING)
+            top += round(size * (_TALL_LEADING if _scripts(text) & SHAPED else _LEADING))
         return top
 
 
@@ -99,6 +106,8 @@ def _ems(text: str) -> float:
     """A generous width, since the font of an SVG is the reader's."""
 
     def width(character: str) -> float:
+        if unicodedata.category(character) == "Mn":
+            return 0
         if columns(character) == 2 or character in "mwMW":
             return 1.05
         return 0.4 if character in " ,.:;'’!fijlt" else 0.85 if character.isupper() else 0.68
@@ -106,12 +115,20 @@ def _ems(text: str) -> float:
     return sum(map(width, text.strip()))
 
 
+def _words(text: str) -> list[str]:
+    if not _scripts(text) & BROKEN_BY_DICTIONARY:
+        return _WORD.findall(text)
+    from icu4py.breakers import LineBreaker
+
+    return list(LineBreaker(text, "und"))
+
+
 def _wrap(text: str, room: float) -> list[str]:
     """As few lines as fit, broken at commas or else of about one length."""
 
     def fill(limit: float) -> list[str]:
         lines: list[str] = []
-        for word in _WORD.findall(" ".join(text.split())):
+        for word in _words(" ".join(text.split())):
             if lines and _ems(lines[-1] + word) <= limit:
                 lines[-1] += word
             else:
@@ -127,13 +144,27 @@ def _wrap(text: str, room: float) -> list[str]:
 
 
 def _font(line: _Line, language: Language) -> ImageFont.FreeTypeFont | None:
-    if language.right_to_left:  # Pillow may have been built without text shaping
+    if language.right_to_left or _scripts(line.text) & SHAPED:  # which Pillow may not shape
         return None
     for font in _fonts(line, language):
         box = bytes(font.getmask("\U0010ffff"))
         if all(bytes(font.getmask(each)) != box for each in set(line.text) - {" "}):
             return font
     return None
+
+
+def _mask(line: _Line, language: Language) -> Image.Image | None:
+    from proofbook.drawings.lettering import lettering
+
+    return lettering(line.text, line.size, line.bold, language)
+
+
+def _scripts(text: str) -> set[str]:
+    if text.isascii():
+        return set()
+    from fontTools.unicodedata import script
+
+    return set(map(script, text))
 
 
 def _fonts(line: _Line, language: Language) -> Iterator[ImageFont.FreeTypeFont]:
@@ -154,13 +185,20 @@ def _fonts(line: _Line, language: Language) -> Iterator[ImageFont.FreeTypeFont]:
         yield ImageFont.truetype(path, line.size)
 
 
-def _as_png(cover: Cover, layout: _Layout, fonts: list[ImageFont.FreeTypeFont]) -> bytes:
+def _as_png(
+    cover: Cover, layout: _Layout, fonts: list[ImageFont.FreeTypeFont | Image.Image]
+) -> bytes:
     image = Image.new("RGB", (WIDTH, HEIGHT), WHITE)
     pen = ImageDraw.Draw(image)
     pen.rectangle((0, 0, WIDTH, layout.band), layout.colour)
     pen.rectangle((0, HEIGHT - 24, WIDTH, HEIGHT), layout.colour)
     for line, font in zip(layout.lines, fonts, strict=True):
-        pen.text((MARGIN, line.baseline), line.text, line.colour, font, anchor="ls")
+        if isinstance(font, Image.Image):
+            mask = font.resize((min(font.width, _COLUMN), font.height))
+            left = WIDTH - MARGIN - mask.width if cover.language.right_to_left else MARGIN
+            pen.bitmap((left, line.baseline - 2 * line.size), mask, line.colour)
+        else:
+            pen.text((MARGIN, line.baseline), line.text, line.colour, font, anchor="ls")
     if cover.drawing:
         with Image.open(io.BytesIO(cover.drawing)) as drawing:
             fitted = drawing.convert("RGBA").resize(layout.box[2:], Image.Resampling.LANCZOS)
