@@ -8,7 +8,7 @@ from books import ROOT, TestBook, main_of
 from finished import TEX, epub_text, epubcheck, pdftotext
 from pypdf import PdfReader
 
-from proofbook.formats.pdf.readback import read_pdf
+from proofbook.formats.pdf.content import Font, runs
 
 KNOWN = {"about", "command", "exit", "says", "never_says", "files", "exists", "epubcheck", "by_eye"}
 READERS = {".html": lambda path: main_of(path).get_text(), ".pdf": pdftotext, ".epub": epub_text}
@@ -25,9 +25,18 @@ def lines_stay_apart(pdf):
 
 
 def hindi_is_shaped(pdf):
-    """TeX's own order is the drawn one, where a short i has moved before its consonant."""
-    drawn = "".join(read_pdf(pdf).texts.values())
-    assert "िक" in drawn
+    """By the glyphs that are drawn for a word, whatever text it is said to have."""
+    glyphs = []
+    for page in PdfReader(pdf).pages:
+        fonts = {
+            name: Font(font.get_object()) for name, font in page["/Resources"]["/Font"].items()
+        }
+        for run in runs(page.get_contents().get_data(), fonts.get):
+            codes = re.findall(b"....", b"".join(re.findall(rb"<(\w+)>", run.shown)))
+            glyphs += [run.font.text(b"<%s>" % code) for code in codes]
+    assert "स" in glyphs and "\N{DEVANAGARI SIGN VIRAMA}" not in glyphs
+    assert "किसी" not in "".join(glyphs) and "कस" in "".join(glyphs)  # the short i comes first
+    assert "विद्यार्थी किसी भी स्थिति" in pdftotext(pdf)
 
 
 #: What stands in for the eye, for each sample that has `by_eye`.

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
@@ -13,10 +12,6 @@ from proofbook.formats.shared.readback import LINE_END, PAGE_END, SIGNS
 _QUOTES = "\"'`‚„「」『』"
 _SEED = 8  # characters that a line is sure to hold, unless the words start in its middle
 _NEAR = 3  # pages; figures may fill those between the two halves of a paragraph
-#: Print draws these in the order of the text, one glyph for one letter.
-_SIMPLE = re.compile(
-    "[\0-\u058f\u10a0-\u11ff\u1d00-\ua6ff\uac00-\ufb17\ufe00-\ufe6f\uff00-\U0010ffff]*"
-)
 
 
 class _Table(dict[int, str]):
@@ -51,10 +46,6 @@ _TABLES = {False: _Table(_on_screen), True: _Table(_in_print)}
 def fold(words: str, is_printed: bool) -> str:
     """What is left of some words in every right edition."""
     return words.translate(_TABLES[is_printed]).replace(LINE_END, "").replace(PAGE_END, "")
-
-
-def can_be_read_from_print(words: str) -> bool:
-    return bool(_SIMPLE.fullmatch(words))
 
 
 class Text:

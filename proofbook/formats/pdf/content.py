@@ -9,6 +9,7 @@ import re
 import struct
 from collections.abc import Callable, Iterator
 from functools import cached_property
+from itertools import groupby
 from typing import Any, NamedTuple
 
 _STRING = rb"<[0-9A-Fa-f\s]*>|\((?:\\.|[^\\()]|\([^()]*\))*\)"
@@ -17,7 +18,8 @@ _TOKEN = re.compile(
     rb"(?<![\w.-])(?:(?P<begin>BT\b)"
     rb"|/(?:(?P<font>[^\s/<>\[\]()]+)\s+(?P<size>%(n)s)\s+Tf"
     rb"|(?P<tag>Measured|Output|Script)\s*<<\s*/Target\s*<(?P<target>[0-9A-Fa-f]*)>"
-    rb"\s*/Piece\s+(?P<piece>\d+)\s*>>\s*BDC)"
+    rb"\s*/Piece\s+(?P<piece>\d+)\s*>>\s*BDC"
+    rb"|(?P<span>Span|Backward)\s*<<\s*/(?:ActualText|Alt)\s*<(?P<says>[0-9A-Fa-f]*)>\s*>>\s*BDC)"
     rb"|(?P<x>%(n)s)\s+(?:(?P<mode>Tr)|(?P<y>%(n)s)\s+T(?P<move>[dDm]))"
     rb"|(?P<open>B[DM]C\b)|(?P<close>EMC\b))"
     rb"|(?P<shown>\[(?:%(s)s|[^\]<(])*+\](?=\s*TJ)|(?:%(s)s)(?=\s*Tj))"
@@ -87,6 +89,7 @@ class Run(NamedTuple):
     size: float = 0
     font: Font | None = None
     shown: bytes = b""
+    is_backward: bool = False  # a box of a right-to-left phrase, which XeTeX draws last to first
 
     @property
     def end(self) -> float:
@@ -114,14 +117,23 @@ class Run(NamedTuple):
 
 
 def runs(content: bytes, fonts: Callable[[str], Font]) -> Iterator[Run]:
+    drawn = (run for run in _drawn(content, fonts) if run.text or not run.is_backward)
+    for (is_backward, _y), group in groupby(drawn, lambda run: (run.is_backward, run.y)):
+        yield from list(group)[:: -1 if is_backward else 1]
+
+
+def _drawn(content: bytes, fonts: Callable[[str], Font]) -> Iterator[Run]:
     name, size, x, y, is_painted = "", 0.0, 0.0, 0.0, True
     opened: list[Piece | None] = [None]
+    # Shaped glyphs are not their letters, so a span says what it holds. Its first glyph takes that.
+    says, depth, is_backward = "", 0, False
     for token in _TOKEN.finditer(_COLOURS.sub(b"", content)):
         kind = token.lastgroup
         if kind == "shown":
             if is_painted and size:
                 font, shown = fonts(name), token[0]
-                yield Run(font.text(shown), opened[-1], x, y, size, font, shown)
+                text, says = says if depth else font.text(shown), ""
+                yield Run(text, opened[-1], x, y, size, font, shown, is_backward)
         elif kind == "move":
             x, y = (0, 0) if token["move"] == b"m" else (x, y)
             x, y = x + float(token["x"]), y + float(token["y"])
@@ -137,7 +149,14 @@ def runs(content: bytes, fonts: Callable[[str], Font]) -> Iterator[Run]:
             yield Run("", opened[-1])
         elif kind == "open":
             opened.append(opened[-1])
+        elif kind == "says":
+            opened.append(opened[-1])
+            if not depth:
+                says = bytes.fromhex(token["says"].decode()).decode("utf-16", "replace")
+                depth, is_backward = len(opened), token["span"] == b"Backward"
         elif len(opened) > 1:
+            if len(opened) == depth:
+                depth, is_backward = 0, False
             opened.pop()
 
 

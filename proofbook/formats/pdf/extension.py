@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import re
 from functools import partial
+from logging import LogRecord
 from pathlib import Path
 
 from sphinx.application import Sphinx
@@ -18,10 +19,12 @@ from sphinx.util.typing import ExtensionMetadata
 
 from proofbook.base.files import write_atomically
 from proofbook.base.languages import Language
-from proofbook.base.writing_systems import noto_region
+from proofbook.base.writing_systems import SHAPED, noto_region, script_of
 from proofbook.formats import PDF
 from proofbook.formats.pdf import text
 from proofbook.formats.pdf.charter import charter_files
+from proofbook.formats.pdf.emoji import write_pictures
+from proofbook.formats.pdf.tools import engine_for
 from proofbook.formats.pdf.typeset import MANIFEST
 from proofbook.formats.shared.identity import accent, cover_drawing
 from proofbook.sphinxext.compat import default, has_translator, set_by_author
@@ -50,6 +53,7 @@ _COVER_FILE = "proofbook-cover.pdf"
 _CHARTER = {"en", "af", "da", "de", "es", "eu", "fi", "fr", "gl", "id", "is", "it", "ms", "nb"}
 _CHARTER |= {"nl", "nn", "no", "pt", "sv", "sw", "ja", "ko", "zh"}
 _PATTERNS = {"de": "ngerman", "el": "monogreek", "nb": "bokmal", "nn": "nynorsk", "no": "bokmal"}
+_LEADING = {"Hebr": "1.1", "Arab": "1.3", "Khmr": "1.45", "Mymr": "1.55", "Tibt": "1.55"}
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
@@ -57,13 +61,17 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.connect("builder-inited", _use_design)
     app.connect("write-started", _write_support)
     app.connect("build-finished", _write_colours)
+    app.connect("build-finished", _finish)
     return {"parallel_read_safe": True, "parallel_write_safe": True}
 
 
 def _set_defaults(app: Sphinx, config: Config) -> None:
-    default(config, "latex_engine", "xelatex")
-    if config.latex_engine != "xelatex":
+    edition = edition_of(config)
+    default(config, "latex_engine", engine_for(edition.book, edition.language))
+    if not _has_design(config):
         return
+    for name in ("sphinx.builders.latex", "sphinx.writers.latex"):
+        logging.getLogger(name).logger.addFilter(_is_not_about_babel)
     default(config, "latex_docclass", {})
     default(config, "latex_use_xindy", False)
     default(config, "latex_table_style", ["booktabs"])
@@ -74,6 +82,11 @@ def _set_defaults(app: Sphinx, config: Config) -> None:
     if "pointsize" in config.latex_theme_options:
         del elements["pointsize"]
     config.latex_elements = elements | config.latex_elements
+
+
+def _is_not_about_babel(record: LogRecord) -> bool:
+    """Sphinx warns that it has no Babel option for Hindi or Arabic, and the design needs none."""
+    return "babel" not in str(record.msg).lower()
 
 
 def _document(config: Config) -> tuple[str, ...]:
@@ -87,8 +100,12 @@ def _document(config: Config) -> tuple[str, ...]:
     return config.root_doc, file, *names, config.latex_theme
 
 
+def _has_design(config: Config) -> bool:
+    return config.latex_engine == "xelatex" or not set_by_author(config, "latex_engine")
+
+
 def _is_designed(app: Sphinx) -> bool:
-    return app.builder.format == PDF.builder and app.config.latex_engine == "xelatex"
+    return app.builder.format == PDF.builder and _has_design(app.config)
 
 
 def _use_design(app: Sphinx) -> None:
@@ -114,9 +131,14 @@ def _write_support(app: Sphinx, builder: Builder) -> None:
     write_atomically(folder / MANIFEST, json.dumps(manifest))
     if not _is_designed(app):
         return
-    for style in sorted((Path(__file__).parent / "tex").glob("*.sty")):
+    edition = edition_of(config)
+    if config.latex_engine != engine_for(edition.book, edition.language):
+        problem = "XeLaTeX cannot lay out the PDF (%s) from the right; leave latex_engine unset"
+        place = f"{edition.book.conf_dir / 'conf.py'}:"
+        logger.warning(problem, edition.language.folder, location=place, type="proofbook")
+    for style in sorted((Path(__file__).parent / "tex").iterdir()):
         write_atomically(folder / style.name, style.read_bytes())
-    fonts = charter_files(edition_of(config).cache)
+    fonts = charter_files(edition.cache)
     for name, content in fonts.items():
         write_atomically(folder / name, content)
     write_atomically(folder / "proofbook.cfg", _definitions(config, has_charter=bool(fonts)))
@@ -127,7 +149,10 @@ def _write_support(app: Sphinx, builder: Builder) -> None:
 def _definitions(config: Config, *, has_charter: bool) -> str:
     """What the style files need to know of this book and language."""
     edition = edition_of(config)
-    _, language = edition.words, edition.language
+    _, language, source = edition.words, edition.language, edition.book.source_language
+    script = script_of(language)
+    # A script of its own leaves the text face only the Latin words.
+    is_charter = has_charter and (language.base in _CHARTER or script in SHAPED)
     escape = partial(text.escape, any_font=not language.cjk)
     copyrights = [config.copyright] if isinstance(config.copyright, str) else config.copyright
     definitions = {
@@ -138,8 +163,14 @@ def _definitions(config: Config, *, has_charter: bool) -> str:
         "tag": language.tag,
         "languagename": escape(language.name) if edition.translated else "",
         "patterns": _patterns(language),
-        "serif": "charter" if has_charter and language.base in _CHARTER else "free",
-        "region": noto_region(language),
+        "serif": "charter" if is_charter else "free",
+        "region": noto_region(language if language.cjk else source),
+        "leading": _LEADING.get(script, "1.24" if script in SHAPED else "1.06"),
+        "rtl": ("Arabic" if script == "Arab" else "Hebrew") * language.right_to_left,
+        "sourcertl": "yes" * source.right_to_left,
+        "sourcecjk": source.base if source.cjk else "",
+        "sourcepatterns": _patterns(source),
+        "confined": "" if edition.book.tex_files else "yes",
         "cjk": language.base if language.cjk else "",
         "contents": escape(str(sphinx_words(_("Contents")))),
         "bibliography": escape(_("Bibliography")),
@@ -151,8 +182,12 @@ def _definitions(config: Config, *, has_charter: bool) -> str:
 
 def _patterns(language: Language) -> str:
     """TeX's name for the language's hyphenation."""
-    if language.cjk:
+    if language.cjk or language.right_to_left:
         return "english"
+    if script_of(language) in SHAPED:  # whose words are set whole
+        return "none"
+    if language.base == "sr" and script_of(language) == "Cyrl":
+        return "serbianc"
     return _PATTERNS.get(language.base) or re.split("[^a-z]", language.english_name.lower())[0]
 
 
@@ -161,3 +196,11 @@ def _write_colours(app: Sphinx, error: Exception | None) -> None:
         return
     colours = PygmentsBridge("latex", "proofbook.formats.pdf.listing.PrintStyle").get_stylesheet()
     write_atomically(Path(app.outdir) / "sphinxhighlight.sty", colours)
+
+
+def _finish(app: Sphinx, error: Exception | None) -> None:
+    if error or not _is_designed(app):
+        return
+    write_pictures(Path(app.outdir))
+    if (labels := Path(app.outdir, "sphinxmessages.sty")).is_file():
+        write_atomically(labels, text.shaped(labels.read_text("utf-8")))

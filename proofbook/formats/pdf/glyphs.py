@@ -11,27 +11,48 @@ from proofbook.base.faults import BookError, Fault
 from proofbook.base.files import decode, files_below
 from proofbook.base.languages import Language
 from proofbook.book import Book
+from proofbook.formats.pdf.tools import emoji_font, has_font
 
 _MISSING = re.compile(r'Missing character: There is no .*?\((?:U\+|")([0-9A-F]+)\) in font (.*)')
-_MOST_CHARACTERS = 10
+_MOST_CHARACTERS = 30
+_Source = tuple[Path, str, str]  # a file, its text, and the proof that printed it
 
 
 def missing_glyphs(book: Book, language: Language, log: Path, said: str) -> list[Fault]:
     codes = dict.fromkeys(int(found[1], 16) for found in _MISSING.finditer(said))
-    return [_missing(book, language, log, chr(code)) for code in list(codes)[:_MOST_CHARACTERS]]
+    sources = list(_sources(book, language)) if codes else []
+    faults = [_missing(sources, language, log, chr(c)) for c in list(codes)[:_MOST_CHARACTERS]]
+    if (more := len(codes) - len(faults)) > 0:
+        problem = f"no font of the PDF ({language.folder}) has {more} more characters"
+        faults.append(Fault(log, 0, problem, warning=True))
+    return faults
 
 
-def _missing(book: Book, language: Language, log: Path, character: str) -> Fault:
+def _missing(sources: list[_Source], language: Language, log: Path, character: str) -> Fault:
     name = f"U+{ord(character):04X} {unicodedata.name(character, '')}".strip()
     problem = f"no font of the PDF ({language.folder}) has {character!r} ({name})"
-    for path, content, owner in _sources(book, language):
+    if package := _package(character):
+        problem += f"; try Debian's {package}"
+    for path, content, owner in sources:
         if character in content:
             line = 0 if owner else content.count("\n", 0, content.index(character)) + 1
-            return Fault(path, line, owner + problem)
-    return Fault(log, 0, problem)
+            return Fault(path, line, owner + problem, warning=True)
+    return Fault(log, 0, problem, warning=True)
 
 
-def _sources(book: Book, language: Language) -> Iterator[tuple[Path, str, str]]:
+def _package(character: str) -> str:
+    """One that is not installed, or it would have been used."""
+    import regex
+    from fontTools.unicodedata import script
+
+    if regex.match(r"\p{Emoji}", character) and not character.isascii():
+        return "" if emoji_font() else "fonts-noto-color-emoji"
+    if script(character) in {"Zzzz", "Hani"} or has_font("Noto Sans Symbols2"):
+        return ""
+    return "fonts-noto-core"
+
+
+def _sources(book: Book, language: Language) -> Iterator[_Source]:
     from proofbook.translations.po.read import read_catalog
 
     proofs = book.proofs

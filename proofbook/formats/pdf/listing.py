@@ -25,6 +25,8 @@ OUTPUT_COLUMNS = 76
 SCRIPT_COLUMNS = 88
 _CODE_COLUMNS = 74
 _UNBROKEN_VALUE = 24
+#: It touches a value, and stays on its right in text that runs from the right.
+_UNIT = re.compile("[%‰°×µA-Za-z]+")
 _ROWS_KEPT_WHOLE = 10
 _ROWS_LEFT_ALONE = 3  # the fewest at the foot or the head of a page
 
@@ -54,7 +56,11 @@ class CodeTranslator(LaTeXTranslator):
         """A value stays on the line of a short word after it, which is often its unit."""
         if self._follows_value and not self.table and re.match(r"\s(?![!-~]{7})", node):
             self.body.append(r"\proofbooktie{}")
+        is_backward = self._follows_value and edition_of(self.config).language.right_to_left
         self._follows_value = False
+        if is_backward and (unit := _UNIT.match(node.astext())):
+            self.body[-1] = rf"\proofbookltr{{{self.body[-1]}{self.encode(unit[0])}}}"
+            node = nodes.Text(node.astext()[unit.end() :])
         super().visit_Text(node)
 
     def visit_measured(self, node: nodes.Element) -> None:
@@ -97,23 +103,27 @@ class CodeTranslator(LaTeXTranslator):
 
     def _verbatim(self, node: nodes.Element) -> None:
         any_font = not edition_of(self.config).language.cjk
-        self.body.append("\n\\begingroup" + activated(node.rawsource, any_font=any_font))
+        self.body.append("\n\\begingroup\\proofbookverbatim")
         if node.get("linenos"):
             self.body.append(r"\proofbooklinenumbers")
+        start = len(self.body)
         try:
             super().visit_literal_block(node)
         finally:  # Sphinx ends by raising SkipNode
-            self.body.append("\\endgroup\n")
+            *before, block = self.body[start:] or [""]
+            self.body[start:] = *before, activated(block, any_font=any_font), "\\endgroup\n"
 
 
 def _value(quote: str, text: str) -> str:
     """A short value is one box. A long one is a box for each word, or part of a long word."""
     words = [text] if columns(text) <= _UNBROKEN_VALUE else re.findall(r"\S+\s*|\s+", text)
     cut = (rows(word, 4) if columns(word) > _UNBROKEN_VALUE else [word] for word in words)
-    return r"\proofbookgap{}".join(
+    boxes = [
         rf"\proofbookvalue{{{_hex(quote)}}}{{{index}}}{{{exact(piece)}}}"
         for index, piece in enumerate(chain.from_iterable(cut))
-    )
+    ]
+    latex = r"\proofbookgap{}".join(boxes)
+    return rf"\proofbookltr{{{latex}}}" if len(boxes) > 1 else latex
 
 
 def _output(name: str, text: str) -> str:

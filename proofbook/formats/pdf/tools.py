@@ -7,6 +7,8 @@ import subprocess
 from functools import cache
 
 from proofbook.base.languages import Language
+from proofbook.base.writing_systems import SHAPED, noto_fonts, script_of
+from proofbook.book import Book
 
 _TEX_FILES = {
     "framed.sty": "texlive-latex-extra",
@@ -19,20 +21,45 @@ _FONTS = {
     "FreeSerif": "fonts-freefont-otf",
     "Noto Sans CJK JP": "fonts-noto-cjk",
 }
+_LUA_FILES = {"luaotfload.sty": "texlive-luatex"}
+_EMOJI_FONTS = "Noto Color Emoji", "Apple Color Emoji"
 
 
-def missing_tools(language: Language) -> str | None:
+def engine_for(book: Book, language: Language) -> str:
+    """Only LuaTeX orders text of both directions, but only XeTeX has xeCJK, and it is faster."""
+    quotes_backward = book.source_language.right_to_left and not language.cjk
+    return "lualatex" if language.right_to_left or quotes_backward else "xelatex"
+
+
+def missing_tools(book: Book, language: Language) -> str | None:
     """What has to be installed before this language can be typeset."""
-    if not all(map(shutil.which, ("xelatex", "xdvipdfmx", "kpsewhich"))):
-        return "a PDF needs XeLaTeX and the Noto CJK fonts; `make tools` installs them"
-    files = _TEX_FILES | (_CJK_FILES if language.cjk else {})
+    files, fonts = _TEX_FILES | (_CJK_FILES if language.cjk else {}), dict(_FONTS)
+    name, programs = "XeLaTeX", dict.fromkeys(("xelatex", "xdvipdfmx"), "texlive-xetex")
+    if not book.latex_engine and engine_for(book, language) == "lualatex":
+        name, programs, files = "LuaLaTeX", {"lualatex": "texlive-luatex"}, files | _LUA_FILES
+    if (script := script_of(language)) in SHAPED:
+        fonts[noto_fonts(script)[1]] = "fonts-noto-core"
+    if not all(map(shutil.which, (*programs, "kpsewhich"))):
+        packages = dict.fromkeys([*programs.values(), *files.values(), *fonts.values()])
+        return f"a PDF needs {name} and some fonts; Debian's packages are {', '.join(packages)}"
     found = _said("kpsewhich", *files)
-    packages = [package for name, package in files.items() if name not in found]
+    lacking = [package for file, package in files.items() if file not in found]
     if shutil.which("fc-list"):
-        found = _said("fc-list", ":", "family")
-        packages += [package for name, package in _FONTS.items() if name not in found]
-    if packages:
-        return f"a PDF needs {', '.join(packages)} (Debian's names); `make tools` installs them"
+        lacking += [package for family, package in fonts.items() if not has_font(family)]
+    if lacking:
+        return f"a PDF in {language.english_name} needs {', '.join(lacking)} (Debian's names)"
+    return None
+
+
+def has_font(family: str) -> bool:
+    return bool(shutil.which("fc-list")) and family in _said("fc-list", ":", "family")
+
+
+def emoji_font() -> str | None:
+    """The file of a font that has emoji as pictures."""
+    for family in filter(has_font, _EMOJI_FONTS):
+        if files := _said("fc-list", "--format=%{file}\n", family).splitlines():
+            return min(files)
     return None
 
 

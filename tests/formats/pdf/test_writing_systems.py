@@ -1,0 +1,156 @@
+"""Scripts that need shaping, text that runs from the right, and emoji."""
+
+import re
+import subprocess
+import unicodedata
+
+import pytest
+from books import MYST, TestBook
+from bs4 import BeautifulSoup
+from finished import TEX, pdftotext
+from pypdf import PdfReader
+
+from proofbook.base.languages import find_language
+from proofbook.book import Book
+from proofbook.formats.pdf import text, tools
+
+needs_tex = pytest.mark.tools(*TEX, "lualatex", "noto-fonts", "emoji-font")
+
+EMOJI = ["👩‍💻", "👍🏽", "🇯🇵", "#️⃣", "❤️", "🖥"]
+WORDS = ["किसी", "কিছু", "கொடு", "น้ำ", "မြန်မာ"]
+CALL = "Call `mix(a, b)` for {measured}`loaf.change` grams."
+PAGE = f"""\
+# Bread 🚀
+
+{CALL}
+
+Untranslated words stay.
+
+- Flour
+
+| Flour | Water |
+|---|---|
+| 1 | 2 |
+
+Emoji {" ".join(EMOJI)} and {" ".join(WORDS)}
+
+Quoted שלום (עולם) טוב here.
+
+```{{code-block}} python
+:linenos:
+first = second  # 🍞 पानी אחת שתיים
+```
+
+```{{note}}
+Flour
+```
+
+```{{proof}} loaf
+```
+
+```{{raw}} latex
+\\IfFileExists{{OUTSIDE}}{{Opened}}{{Refused}}
+```
+"""
+PROOF = 'measured = {"change": -325}\nprint("left right ✅ לחם טרי किसी")\n'
+ARABIC = {
+    "Bread 🚀": "خبز 🚀",
+    CALL: "نادِ `mix(a, b)` مع {measured}`loaf.change` غرام.",
+    "Flour": "دقيق",
+    "Water": "ماء",
+}
+
+
+@pytest.fixture(scope="module")
+def book(tmp_path_factory):
+    outside = tmp_path_factory.mktemp("outside") / "secret.tex"
+    outside.write_text("secret")
+    files = {
+        "source/index.md": "# Test Book\n\n```{toctree}\none\n```\n",
+        "source/one.md": PAGE.replace("OUTSIDE", str(outside)),
+        "proofs/loaf.py": PROOF,
+    }
+    book = TestBook(tmp_path_factory.mktemp("book"), files)
+    book.translate("one", ARABIC, "ar")
+    assert "warning" not in book.run("build", "-f", "pdf")
+    return book
+
+
+def pdf_of(book, language):
+    return book.root / f"build/pdf/test-book-{language}.pdf"
+
+
+def places(book, language):
+    """Where each word starts, the last time. pdftotext has a word's letters from the left."""
+    boxes = subprocess.check_output(["pdftotext", "-q", "-bbox", pdf_of(book, language), "-"])
+    words, end = [], None
+    for box in BeautifulSoup(boxes, "html.parser", from_encoding="utf-8").select("word"):
+        if not words or abs(float(box["xmin"]) - end) > 1:
+            words.append(["", float(box["xmin"])])
+        words[-1][0] += unicodedata.normalize("NFKC", box.text)
+        end = float(box["xmax"])
+    backward = re.compile("[\u0590-\u06ff]")
+    return {word[:: -1 if backward.search(word) else 1].strip("()."): x for word, x in words}
+
+
+@needs_tex
+def test_arabic_runs_from_the_right_and_code_from_the_left(book):
+    x = places(book, "ar")
+    assert x["غرام"] < x["-325"] < x["مع"] < x["mix(a,"] < x["b"]
+    assert x["ماء"] < x["دقيق"] and x["•"] > 400
+    assert x["first"] < x["second"] < 250
+    assert x["Untranslated"] < 70
+    assert "غرام" in pdftotext(pdf_of(book, "ar"), "-q")
+
+
+@needs_tex
+@pytest.mark.parametrize("language", ["en", "ar"])
+def test_a_quoted_phrase_is_in_order(book, language):
+    x = places(book, language)
+    assert x["Quoted"] < x["טוב"] < x["עולם"] < x["שלום"] < x["here"]
+    assert x["second"] < x["שתיים"] < x["אחת"]
+
+
+@needs_tex
+@pytest.mark.parametrize("language", ["en", "ar"])
+def test_emoji_are_pictures_and_all_can_be_copied(book, language):
+    copied, reader = pdftotext(pdf_of(book, language), "-q"), PdfReader(pdf_of(book, language))
+    assert [each for each in [*EMOJI, *WORDS, "🍞", "पानी"] if each not in copied] == []
+    pictures = {image.data for page in reader.pages for image in page.images}
+    assert len(pictures) == len([*EMOJI, "🚀", "🍞", "✅"])
+    assert {"en": "Bread 🚀", "ar": "خبز 🚀"}[language] in str(reader.outline)
+    assert "Refused" in copied
+
+
+@needs_tex
+def test_luatex_gives_what_xetex_does(book):
+    arabic, english = (PdfReader(pdf_of(book, each)) for each in ("ar", "en"))
+    assert arabic.attachments["loaf.py"] == [PROOF.encode()]
+    assert arabic.page_labels[:4] == english.page_labels[:4] != ["1", "2", "3", "4"]
+    assert arabic.root_object["/ViewerPreferences"]["/Direction"] == "/R2L"
+    said = book.run("audit", "-f", "pdf")
+    assert said.count("ok (1, 1, ") == 2 and "Not confirmed" not in said
+
+
+def test_xelatex_is_not_given_arabic_in_silence(tmp_path):
+    conf = MYST + 'latex_engine = "xelatex"\n'
+    book = TestBook(tmp_path, {"source/index.md": "# Flour\n"}, conf)
+    book.translate("index", {"Flour": "دقيق"}, "ar")
+    assert "leave latex_engine unset" in book.sphinx("latex", "out", "-D", "language=ar")
+
+
+def test_a_script_without_its_font_names_the_package(tmp_path, monkeypatch):
+    monkeypatch.setattr(tools.shutil, "which", lambda name: name)
+    monkeypatch.setattr(tools, "_said", lambda *command: " ".join([*command, *tools._FONTS]))
+    book = Book.open(TestBook(tmp_path).root)
+    assert "fonts-noto-core" in tools.missing_tools(book, find_language("ta"))
+    assert tools.missing_tools(book, find_language("sr_Latn")) is None
+
+
+def test_a_row_is_not_cut_inside_an_emoji_or_before_a_mark():
+    assert list(text.rows("ab👩‍💻कि", 3)) == ["ab", "👩‍💻", "कि"]
+
+
+def test_tex_gets_no_command_from_between_two_words():
+    latex = text.escape("שלום \\ { % $ # ^^5c עולם")
+    assert not re.search(r"\^|(?<!\\)[%$#]|\\ ", latex)
