@@ -26,6 +26,8 @@ class ProseTranslator(LaTeXTranslator):
             lines = words.replace(" ", "\N{NO-BREAK SPACE}").split("\n")
             return "~\\\\\n".join(text.escape(line, any_font=not has_xecjk) for line in lines)
         latex = text.prose(words, any_font=not has_xecjk)
+        if self.config.latex_engine == "lualatex":  # which may draw either as the other
+            return re.sub("[<>]", lambda sign: rf"\proofbooksign{{{sign[0]}}}", latex)
         if not has_xecjk:
             return latex
         # xeCJK would drop the spaces round a dot that parts a list, and before a link or a value.

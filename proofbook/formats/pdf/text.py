@@ -50,7 +50,10 @@ def escape(text: str, *, any_font: bool = False) -> str:
 
 def shaped(latex: str) -> str:
     """Sphinx writes its own labels as they are, with no call to the translator's `encode`."""
-    return latex if r"\proofbookword" in latex else _code(latex, str)
+    if r"\proofbookword" in latex:
+        return latex
+    # As in code, a phrase must end at a brace.
+    return _code(latex, str).replace(r"\proofbookcodephrase", r"\proofbookphrase")
 
 
 def _code(text: str, plain: Callable[[str], str]) -> str:

@@ -24,9 +24,10 @@ PAGE = f"""\
 
 {CALL}
 
-Untranslated words stay.
+Untranslated words stay, and `-3x` too.
 
 - Flour
+- Less
 
 | Flour | Water |
 |---|---|
@@ -57,6 +58,7 @@ ARABIC = {
     "Bread 🚀": "خبز 🚀",
     CALL: "نادِ `mix(a, b)` مع {measured}`loaf.change` غرام.",
     "Flour": "دقيق",
+    "Less": "أقل < أكثر",
     "Water": "ماء",
 }
 
@@ -99,7 +101,7 @@ def test_arabic_runs_from_the_right_and_code_from_the_left(book):
     assert x["غرام"] < x["-325"] < x["مع"] < x["mix(a,"] < x["b"]
     assert x["ماء"] < x["دقيق"] and x["•"] > 400
     assert x["first"] < x["second"] < 250
-    assert x["Untranslated"] < 70
+    assert x["Untranslated"] < 70 < x["-3x"]
     assert "غرام" in pdftotext(pdf_of(book, "ar"), "-q")
 
 
