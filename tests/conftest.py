@@ -6,12 +6,18 @@ from functools import cache
 
 import pytest
 
+FONTS = {
+    "cjk-fonts": b"Noto Sans CJK",
+    "noto-fonts": b"Noto Naskh Arabic",
+    "emoji-font": b"Noto Color Emoji",
+}
+
 
 @cache
 def has_tool(name):
-    if name == "cjk-fonts":
+    if name in FONTS:
         fonts = shutil.which("fc-list") and subprocess.check_output(["fc-list", ":", "family"])
-        return b"Noto Sans CJK" in (fonts or b"")
+        return FONTS[name] in (fonts or b"")
     if name == "epubcheck":  # Debian's is a jar that is not executable
         return bool(shutil.which(name, os.F_OK) and shutil.which("java"))
     return bool(shutil.which(name))

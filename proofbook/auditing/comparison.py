@@ -14,7 +14,7 @@ from pathlib import Path
 
 from proofbook.auditing.expected import Expected, Label
 from proofbook.auditing.files import file_of, wrong_scripts
-from proofbook.auditing.passages import glued_values, is_legible, missing_passages
+from proofbook.auditing.passages import glued_values, missing_passages
 from proofbook.auditing.text import Text
 from proofbook.base.faults import BookError, Fault
 from proofbook.base.files import decode
@@ -88,7 +88,7 @@ class Comparison:
         is_printed, readback = self._format.is_printed, self._readback
         texts = {page: Text(text, is_printed) for page, text in readback.texts.items()}
         for name, wanted in expected.items():
-            legible = [e for e in wanted.passages if self._is_ours and is_legible(e, is_printed)]
+            legible = wanted.passages if self._is_ours else []
             self._tally.unread += len(wanted.passages) - len(legible)
             if (page := WHOLE if is_printed else name) in texts:
                 shown = texts[page], readback.labels[page]

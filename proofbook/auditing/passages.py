@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 
 from proofbook.auditing.expected import Wording
-from proofbook.auditing.text import Text, can_be_read_from_print, fold
+from proofbook.auditing.text import Text, fold
 from proofbook.base.faults import shown_path
 from proofbook.formats.shared.readback import SIGNS, Mark, sign_of
 from proofbook.translations.inline.spans import GAP
@@ -15,10 +15,6 @@ _SIGN = f"[{chr(SIGNS[0])}-{chr(SIGNS[-1])}]"
 _GLUED_BEFORE = re.compile(r"[\d+\-‐‑–−±.<>]\Z|\d,\Z")
 _GLUED_AFTER = re.compile(r"[.,eE]?\d|[%+\-‐‑−]")
 _SHOWN = 60  # characters of a passage, in a message
-
-
-def is_legible(worded: Wording, is_printed: bool) -> bool:
-    return not is_printed or can_be_read_from_print(worded.words)
 
 
 def missing_passages(

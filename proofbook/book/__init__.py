@@ -35,6 +35,7 @@ class Book:
     proofs_dir: Path
     python: str | None  # runs the proofs; None is the interpreter that runs Sphinx
     source_language: Language
+    latex_engine: str | None = None  # the author's own choice
     #: Known only to `open`: the values that conf.py set, and the author's modules that it loads.
     settings_digest: str = ""
     conf_imports: tuple[Path, ...] = ()
@@ -98,6 +99,7 @@ class Book:
             proofs_dir=(conf_dir / proofs_dir).resolve() if proofs_dir else beside_conf("proofs"),
             python=str(python) if python else None,
             source_language=ENGLISH,
+            latex_engine=setting("latex_engine"),
         )
 
     @property

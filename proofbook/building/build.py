@@ -75,7 +75,7 @@ def _stale(editions: Sequence[Edition], inputs: Inputs, result: Result) -> list[
 def _has_tools(edition: Edition, result: Result) -> bool:
     """A machine with no TeX still gets its other formats."""
     missing_tools = edition.format.missing_tools
-    if advice := missing_tools(edition.language) if missing_tools else None:
+    if advice := missing_tools(edition.book, edition.language) if missing_tools else None:
         result.faults.append(Fault(edition.output.parent, 0, advice))
         result.failed.append(edition)
     return not advice

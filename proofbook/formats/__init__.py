@@ -34,7 +34,7 @@ class Format:
     finish: Callable[[Book, Sphinx, Path], None] | None = None
     #: From Sphinx's folder to the output. It is slow, so it starts first and has its own process.
     typeset: Callable[[Book, Language, Path, Path], list[Fault]] | None = None
-    missing_tools: Callable[[Language], str | None] | None = None
+    missing_tools: Callable[[Book, Language], str | None] | None = None
 
     def output(self, book: Book, language: Language) -> Path:
         name = language.folder if self.is_site else f"{book.slug}-{language.folder}.{self.name}"
@@ -63,10 +63,10 @@ def _typeset(book: Book, language: Language, latex_folder: Path, output: Path) -
     return typeset(book, language, latex_folder, output)
 
 
-def _missing_tex(language: Language) -> str | None:
+def _missing_tex(book: Book, language: Language) -> str | None:
     from proofbook.formats.pdf.tools import missing_tools
 
-    return missing_tools(language)
+    return missing_tools(book, language)
 
 
 def _read_site(output: Path) -> Readback:

@@ -47,7 +47,7 @@ def list_messages(env: BuildEnvironment) -> Extraction:
             found.quotes[docname] = [tuple(use) for use in page.quotes]  # type: ignore[misc]
             found.proofs[docname] = [use.name for use in page.proofs]
     found.downloads = {str(name): Path(env.srcdir, path) for path, (_, name) in env.dlfiles.items()}
-    found.engine = env.config.latex_engine
+    found.engine = edition_of(env.config).book.latex_engine or "xelatex"
     own = edition_of(env.config).settings_messages + interface_messages()
     found.catalogs.setdefault(WORDS, []).extend(own)
     return found

@@ -65,7 +65,7 @@ def test_without_tex_it_says_what_to_install_and_builds_the_rest(tmp_path):
     book = TestBook(tmp_path, {"source/index.md": "# A\n"})
     said = book.run("build", env={"PATH": str(tmp_path)}, ok=False)
     assert "XeLaTeX" in said
-    assert "make tools" in said
+    assert "texlive-xetex" in said
     assert (tmp_path / "build/epub/test-book-en.epub").exists()
 
 

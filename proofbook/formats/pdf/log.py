@@ -26,14 +26,14 @@ class Log:
         self._text = _read(self._path)
 
     def errors(self) -> list[Fault]:
-        """The first error, since later ones only follow from it; or else the missing glyphs."""
+        """The first error, since later ones only follow from it."""
         if error := _ERROR.search(self._text):
             context = _CONTEXT.search(self._text, error.end())
             near = f"\n  near: {context[2].strip()}" if context and context[2].strip() else ""
             message = f"LaTeX: {error[1].removeprefix('LaTeX Error: ')}{near}"
             line = int(context[1]) if context else 0
             return [Fault(*self._origin(line), f"{message}\n  log: {shown_path(self._path)}")]
-        return missing_glyphs(self._book, self._language, self._path, self._text)
+        return []
 
     def warnings(self) -> list[Fault]:
         widest: dict[tuple[Path, int], float] = {}
@@ -42,7 +42,7 @@ class Log:
                 place = self._origin(int(found[2]))
                 widest[place] = max(points, widest.get(place, 0))
         edition = self._language.folder
-        return [
+        return missing_glyphs(self._book, self._language, self._path, self._text) + [
             Fault(*place, f"this is {points:.0f} pt too wide for the PDF ({edition})", warning=True)
             for place, points in widest.items()
         ]

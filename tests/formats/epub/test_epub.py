@@ -71,7 +71,7 @@ def specimen(tmp_path_factory):
 def bare(tmp_path_factory):
     """No setting but the title, in a language whose letters the cover's font lacks."""
     book = TestBook(tmp_path_factory.mktemp("bare"), {"source/index.md": "# One\n\n## Two\n"}, "")
-    book.translate("proofbook", {"Test Book": "परीक्षा <पुस्तक>"}, "hi")
+    book.translate("proofbook", {"Test Book": "परीक्षा\U0010fffd <पुस्तक>"}, "hi")
     book.sphinx("epub", "out", "-W", "-D", "language=hi")
     return Epub(book.root / "out" / "test-book-hi.epub")
 
@@ -97,7 +97,7 @@ def test_nothing_is_invented_for_missing_settings(bare):
 
 def test_the_cover_is_live_text_where_no_font_has_its_letters(bare):
     svg = ElementTree.fromstring(bare.archive.read(bare.cover))
-    assert " ".join(line.text for line in svg.findall("{*}text")) == "परीक्षा <पुस्तक>"
+    assert " ".join(line.text for line in svg.findall("{*}text")) == "परीक्षा\U0010fffd <पुस्तक>"
 
 
 @pytest.mark.tools("cjk-fonts")

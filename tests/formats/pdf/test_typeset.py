@@ -56,14 +56,14 @@ def test_languages_need_no_setting(tmp_path):
 
 @needs_tex
 def test_a_missing_glyph_names_its_source(tmp_path):
-    files = {"source/one.md": "# One\n\nSome words.\n\nA 🦄.\n\n```{proof} wild\n```\n"}
-    book = TestBook(tmp_path, PAGES | files | {"proofs/wild.py": "print(chr(0x1F992))\n"})
-    book.translate("one", {"One": "Uno", "Some words.": "Un 🦔."}, "es")
-    said = book.run("build", "-f", "pdf", "-l", "es", ok=False)
-    assert "one.md:5: error: no font of the PDF (es) has '🦄' (U+1F984 UNICORN FACE)" in said
-    assert "one.po:7: error: no font of the PDF (es) has '🦔'" in said
-    assert "wild.py: error: proof wild: no font of the PDF (es) has '🦒'" in said
-    assert not pdf_of(book, "es").exists()
+    files = {"source/one.md": "# One\n\nSome words.\n\nA \U0010fff1.\n\n```{proof} wild\n```\n"}
+    book = TestBook(tmp_path, PAGES | files | {"proofs/wild.py": "print(chr(0x10FFF2))\n"})
+    book.translate("one", {"One": "Uno", "Some words.": "Un \U0010fff3."}, "es")
+    said = book.run("build", "-f", "pdf", "-l", "es")
+    assert r"one.md:5: warning: no font of the PDF (es) has '\U0010fff1' (U+10FFF1)" in said
+    assert r"one.po:7: warning: no font of the PDF (es) has '\U0010fff3'" in said
+    assert r"wild.py: warning: proof wild: no font of the PDF (es) has '\U0010fff2'" in said
+    assert "A \U0010fff1" in text_in(pdf_of(book, "es"))
 
 
 @needs_tex
@@ -190,7 +190,7 @@ def test_damage_to_what_tex_kept_costs_only_time(tmp_path):
 
 def test_without_tex_it_says_what_to_install(tmp_path):
     book = TestBook(tmp_path, PAGES)
-    assert "make tools" in book.run("build", "-f", "pdf", ok=False, env={"PATH": os.devnull})
+    assert "texlive-xetex" in book.run("build", "-f", "pdf", ok=False, env={"PATH": os.devnull})
 
 
 @pytest.mark.parametrize("setting", ["proofbook_cover", "proofbook_accent"])
