@@ -38,6 +38,7 @@ class Book:
     proofs_dir: Path
     python: str | None  # runs the proofs; None is the interpreter that runs Sphinx
     source_language: Language
+    latex_engine: str | None = None  # the author's own choice
     #: Known only to `open`: the values that conf.py set, and the author's modules that it loads.
     settings_digest: str = ""
     conf_imports: tuple[Path, ...] = ()
@@ -106,6 +107,7 @@ class Book:
             proofs_dir=(conf_dir / proofs_dir).resolve() if proofs_dir else beside_conf("proofs"),
             python=str(python) if python else None,
             source_language=language or ENGLISH,
+            latex_engine=setting("latex_engine"),
         )
         if language is None:
             message = f"{setting(SETTING)!r} names no language; use a code such as zh_CN or de"

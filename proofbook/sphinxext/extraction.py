@@ -47,8 +47,8 @@ def list_messages(env: BuildEnvironment) -> Extraction:
             found.quotes[docname] = [tuple(use) for use in page.quotes]  # type: ignore[misc]
             found.proofs[docname] = [use.name for use in page.proofs]
     found.downloads = {str(name): Path(env.srcdir, path) for path, (_, name) in env.dlfiles.items()}
-    found.engine = env.config.latex_engine
     edition = edition_of(env.config)
     own = edition.settings_messages + interface_messages(edition.book.source_language)
+    found.engine = edition.book.latex_engine or "xelatex"
     found.catalogs.setdefault(WORDS, []).extend(own)
     return found

@@ -46,14 +46,14 @@ class Log:
         self._text = _read(self._path)
 
     def errors(self) -> list[Fault]:
-        """The first error, since later ones only follow from it; or else the missing glyphs."""
+        """The first error, since later ones only follow from it."""
         if error := _ERROR.search(self._text):
             context = _CONTEXT.search(self._text, error.end())
             near = f"\n  near: {context[2].strip()}" if context and context[2].strip() else ""
             message = f"LaTeX: {_reason(error[1])}{near}"
             line = int(context[1]) if context else 0
             return [Fault(*self._origin(line), f"{message}\n  log: {shown_path(self._path)}")]
-        return missing_glyphs(self._book, self._language, self._path, self._text)
+        return []
 
     def failures(self) -> list[Failure]:
         failures, formula = [], ""
@@ -77,7 +77,7 @@ class Log:
             key = (*self._origin(line), way)
             most[key] = max(points, most.get(key, 0))
         edition = self._language.folder
-        return [
+        return missing_glyphs(self._book, self._language, self._path, self._text) + [
             Fault(path, line, f"this is {points:.0f} pt too {way} for the PDF ({edition})", True)
             for (path, line, way), points in most.items()
         ]
