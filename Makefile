@@ -8,7 +8,9 @@ PROOFBOOK := $(BIN)/python -m proofbook
 # A make variable named LANGUAGE or LANG would be set by the shell.
 ONLY := $(addprefix -l ,$(LANGS))
 OPTIONS = $(if $(filter a4 letter,$(PAPER)),-D latex_elements.papersize=$(PAPER)paper) $(SPHINXOPTS) $(O)
-BUILD = $(PROOFBOOK) build --install $(ONLY) $(OPTIONS)
+# A reader's own numbers may not bear out every passage. Those are then marked.
+OWN_RUN := $(if $(filter measure,$(MAKECMDGOALS)),--keep-going)
+BUILD = $(PROOFBOOK) build --install $(ONLY) $(OPTIONS) $(OWN_RUN)
 SPHINX = $(PROOFBOOK) sphinx --install $(ONLY) $@ $(OPTIONS)
 # pip writes the checkout's path there, and under LC_ALL=C Python 3.11 dies of one that is not ASCII.
 RELATIVE_INSTALL := for file in $(VENV)/lib/*/site-packages/*proofbook.pth; do echo ../../../.. > "$$file"; done

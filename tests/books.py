@@ -9,6 +9,7 @@ from pathlib import Path
 
 from bs4 import BeautifulSoup
 from forking import can_fork, run_forked
+from markdown_it import MarkdownIt
 
 ROOT = Path(__file__).resolve().parent.parent
 CONF = 'project = "Test Book"\nextensions = ["proofbook"]\n'
@@ -22,6 +23,11 @@ def catalog(translations, fuzzy=()):
         text += f"msgid {json.dumps(english, ensure_ascii=False)}\n"
         text += f"msgstr {json.dumps(translation, ensure_ascii=False)}\n"
     return text
+
+
+def examples(page, language):
+    tokens = MarkdownIt().parse((ROOT / "docs" / page).read_text(encoding="utf-8"))
+    return [token.content for token in tokens if token.type == "fence" and token.info == language]
 
 
 class TestBook:

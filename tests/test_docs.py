@@ -3,18 +3,13 @@
 import re
 
 import pytest
-from books import ROOT, TestBook, text_of
+from books import ROOT, TestBook, examples, text_of
 from markdown_it import MarkdownIt
 
 from proofbook.book.settings import SETTINGS
 from proofbook.cli import COMMANDS, commands
 
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
-
-
-def examples(page, language):
-    tokens = MarkdownIt().parse((ROOT / "docs" / page).read_text(encoding="utf-8"))
-    return [token.content for token in tokens if token.type == "fence" and token.info == language]
 
 
 def test_the_examples_make_a_book(tmp_path):

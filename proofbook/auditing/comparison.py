@@ -21,7 +21,7 @@ from proofbook.base.files import decode
 from proofbook.base.languages import find_language
 from proofbook.building.stamps import Edition
 from proofbook.formats.shared.readback import WHOLE, Mark, Readback
-from proofbook.measuring.quoting import MEASURED_ROLE, QuoteError, proof_name, quote
+from proofbook.measuring.quoting import MEASURED_ROLE, QuoteError, proof_names, quote, unknown_proof
 
 _MOST_MISSED = 50  # passages of one page; looking for one that is not there is slow
 _OUR_ENGINE = "xelatex"  # with another, Sphinx's own translator writes the LaTeX
@@ -131,7 +131,15 @@ class Comparison:
 
     def _recorded(self, kind: str, expression: str) -> str:
         """Raises QuoteError."""
-        name = expression.partition("/")[0] if kind == "helper" else proof_name(expression)
+        if kind == "value":
+            marks = self._edition.book.marks_language(self._edition.language)
+            try:
+                return quote(self._proofs, expression, marks)
+            except QuoteError:
+                for name in proof_names(expression):
+                    self._recorded("output", name)  # which may know a better reason
+                raise
+        name = expression.partition("/")[0]
         if (script := self._proofs.get(name)) and kind == "script":
             return script.source
         if script and kind == "helper":
@@ -142,11 +150,10 @@ class Comparison:
                     raise QuoteError("it is not UTF-8") from None
             raise QuoteError(f"{name} uses no such file")
         record = self._proofs.record(name)
-        if record is None and self._proofs.get(name):
-            raise QuoteError(f"{name} has no fresh record")
-        if record and kind == "output":
-            return record.output
-        return quote(self._proofs, expression)
+        if record is None:
+            unknown = unknown_proof(self._proofs, name)
+            raise QuoteError(f"{name} has no fresh record" if script else unknown)
+        return record.output
 
     def _wrong(self, mark: Mark) -> Iterator[str]:
         what = _named(mark.kind, mark.expression)

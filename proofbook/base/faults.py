@@ -15,7 +15,7 @@ class Fault:
     line: int
     message: str
     warning: bool = False
-    excused: bool = False  # a warning only because of --keep-going
+    excused: bool = False  # --keep-going lets it pass, as a warning
 
     @property
     def place(self) -> str:

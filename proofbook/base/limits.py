@@ -9,5 +9,6 @@ INCLUDE_DEPTH = 30  # of includes, and of substitutions
 EXPANSIONS = 1_000  # the includes that one include leads to, and likewise for a substitution
 SUBSTITUTION_CHARACTERS = 200_000
 FORMAT_WIDTH = 100  # and precision, in a value's format spec
+EXPRESSION_CHARACTERS = 500  # of arithmetic or a condition
 DRAWING_INCHES = 30  # on each side
 DRAWING_PIXELS = 50_000_000  # at its dpi

@@ -39,6 +39,7 @@ class Book:
     python: str | None  # runs the proofs; None is the interpreter that runs Sphinx
     source_language: Language
     latex_engine: str | None = None  # the author's own choice
+    english_numbers: bool = False
     #: Known only to `open`: the values that conf.py set, and the author's modules that it loads.
     settings_digest: str = ""
     conf_imports: tuple[Path, ...] = ()
@@ -108,11 +109,16 @@ class Book:
             python=str(python) if python else None,
             source_language=language or ENGLISH,
             latex_engine=setting("latex_engine"),
+            english_numbers=bool(setting("proofbook_english_numbers")),
         )
         if language is None:
             message = f"{setting(SETTING)!r} names no language; use a code such as zh_CN or de"
             raise BookError(Fault(conf_dir / "conf.py", book.line_in_conf(SETTING), message))
         return book
+
+    def marks_language(self, language: Language) -> Language:
+        """The one whose decimal and grouping marks an edition's numbers have."""
+        return ENGLISH if self.english_numbers else language
 
     def reads_catalogs(self, language: Language) -> bool:
         """A source that is not in English has some too, for the tool's words and Sphinx's."""

@@ -15,6 +15,7 @@ SETTINGS: dict[str, Any] = {
     "proofbook_cover": "",  # the name of a drawing
     "proofbook_copyright_text": "",  # paragraphs for the copyright page
     "proofbook_isbn": "",  # the source language's, or a dict with keys such as "ja" and "ja.epub"
+    "proofbook_english_numbers": False,  # 1,234.5 in every language
     "proofbook_words": [],  # phrases of the book's own directives, for proofbook.po
     "proofbook_model_translated": [],  # language codes
     "proofbook_repository": "",  # an address with {path} and {line} in it

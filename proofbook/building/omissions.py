@@ -13,6 +13,7 @@ from proofbook.formats import FORMATS, PDF, Format
 from proofbook.measuring.quoting import MEASURED_ROLE
 from proofbook.sphinxext.compat import builder_of
 from proofbook.sphinxext.directives.nodes import measured, proof
+from proofbook.sphinxext.directives.table import SHAPE
 from proofbook.sphinxext.pages import Page, pages_of, use_at
 
 
@@ -35,10 +36,13 @@ def left_out(env: BuildEnvironment) -> dict[str, dict[str, list[str]]]:
 
 
 def _in_attributes(tree: nodes.document) -> list[str]:
-    """Values in a link's title or in metadata, which are not the page's text."""
+    """Values in a link's title, in metadata or in a formula, which are not the page's text."""
     holders = [*tree.findall(nodes.reference), *tree.findall(nodes.meta)]
-    texts = (node.get(name, "") for node in holders for name in ("reftitle", "title", "content"))
-    return [expression for text in texts for expression in MEASURED_ROLE.findall(text)]
+    texts = [node.get(name, "") for node in holders for name in ("reftitle", "title", "content")]
+    texts += [
+        node.astext() for node in (*tree.findall(nodes.math), *tree.findall(nodes.math_block))
+    ]
+    return [expression.strip() for text in texts for expression in MEASURED_ROLE.findall(text)]
 
 
 def tags_of(env: BuildEnvironment, format: Format) -> Tags:
@@ -88,6 +92,8 @@ def _hidden(part: nodes.Node, tags: Tags) -> Iterator[nodes.Element]:
 def _expressions(node: nodes.Element, page: Page) -> list[str]:
     if isinstance(node, measured):
         return [node["expression"]]
+    if SHAPE in node:
+        return [node[SHAPE]]
     if isinstance(node, proof):
         return [node["name"]]
     if isinstance(node, nodes.image | addnodes.toctree):

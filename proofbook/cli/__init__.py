@@ -19,6 +19,7 @@ COMMANDS = {
     "audit": "audit",
     "measure": "measure",
     "verify": "measure",
+    "diff": "diff",
     "update": "update",
     "check": "check",
     "status": "status",

@@ -10,8 +10,10 @@ from typing import Any
 
 import click
 
-from proofbook.base.faults import shown_path
+from proofbook.base.faults import BookError, shown_path
 from proofbook.book import Book
+from proofbook.building.changes import stored_record
+from proofbook.cli.diff import say_changes
 from proofbook.cli.options import install_option, table
 from proofbook.measuring import Machine, Record
 from proofbook.measuring.run import Outcome
@@ -34,7 +36,8 @@ def measure(names: tuple[str, ...], install: bool, ignore_pins: bool) -> None:
         result = f"recorded in {outcome.record.seconds:.1f} s" if outcome.record else "FAILED"
         _say(outcome, result, _results(outcome) if names else ())
 
-    proofs = Book.open(Path.cwd()).proofs
+    proofs = (book := Book.open(Path.cwd())).proofs
+    replaced = {name: record for name in proofs.names() if (record := stored_record(proofs, name))}
     outcomes = proofs.run(
         names, click.echo, show, keep=True, install=install, ignore_pins=ignore_pins
     )
@@ -43,6 +46,11 @@ def measure(names: tuple[str, ...], install: bool, ignore_pins: bool) -> None:
         f"{passed} recorded in {shown_path(proofs.records_folder)}, "
         f"{failed} failed, {len(skipped)} cannot run on this machine"
     )
+    if passed and replaced:
+        try:
+            say_changes(book, replaced)
+        except BookError as error:  # the records are kept, whatever is wrong with the pages
+            click.echo(f"What has changed in the pages is not known:\n{error}", err=True)
     if failed or (names and skipped):
         sys.exit(1)
 

@@ -4,51 +4,20 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 from proofbook.base.cache import Cache
 from proofbook.base.files import digest, file_digest
 from proofbook.base.languages import Language
+from proofbook.base.numbers import marks_of
 from proofbook.book import Book
 from proofbook.drawings.find import Sources, drawing_files
-from proofbook.drawings.reading import files_read
-from proofbook.measuring import Proofs
-from proofbook.measuring.quoting import measured_values
+from proofbook.drawings.reading import EVERY_NAME, WatchedRecords, files_read
 
-_EVERY_NAME = ""
 #: The records that were read, a digest of their values, the files that were read, and the picture.
 _Kept = tuple[set[str], str, dict[str, str], bytes]
-
-
-class _WatchedRecords(Mapping[str, Mapping[str, Any]]):
-    """Remembers what was looked at."""
-
-    def __init__(self, proofs: Proofs) -> None:
-        self._proofs = proofs
-        self.read: set[str] = set()
-
-    def __getitem__(self, name: str) -> Mapping[str, Any]:
-        self.read.add(name)
-        # A copy, so that one drawing cannot change what another sees.
-        values: dict[str, Any] = json.loads(json.dumps(measured_values(self._proofs, name)))
-        return values
-
-    def __contains__(self, name: object) -> bool:
-        self.read.add(str(name))
-        return self._proofs.record(str(name)) is not None
-
-    def get(self, name: str, default: Any = None) -> Any:
-        return self[name] if name in self else default  # noqa: SIM401
-
-    def __iter__(self) -> Iterator[str]:
-        self.read.add(_EVERY_NAME)
-        return (name for name in self._proofs.names() if self._proofs.record(name))
-
-    def __len__(self) -> int:
-        return sum(1 for _name in self)
 
 
 class Pictures:
@@ -66,17 +35,20 @@ class Pictures:
         drawing = self.sources.drawings[name]
         if drawing.path not in self._code:
             self._code[drawing.path] = digest(*map(file_digest, drawing_files(drawing.path)))
-        # With no label translated, every language gets the same file.
+        # With no label translated, every language with the same number marks gets the same file.
         language = self._language if labels else self._book.source_language
-        slot = f"drawing {name}{suffix} {language.tag} {json.dumps(dict(labels))}"
+        marks = self._book.marks_language(self._language)
+        slot = (
+            f"drawing {name}{suffix} {language.tag} {json.dumps([dict(labels), marks_of(marks)])}"
+        )
         kept: _Kept | None = self.cache.get(slot, self._code[drawing.path])
         if kept and kept[1] == self._values(kept[0]) and kept[2] == self._digests(kept[2]):
             return kept[3]
         from proofbook.drawings.render import render
 
-        records = _WatchedRecords(self._book.proofs)
+        records = WatchedRecords(self._book.proofs)
         with files_read(self._book) as paths:
-            content = render(drawing, records, labels, language, suffix, self.cache)
+            content = render(drawing, records, labels, language, marks, suffix, self.cache)
         files = self._digests(os.path.relpath(path, self._book.root) for path in paths)
         kept = records.read, self._values(records.read), files, content
         self.cache.put(slot, self._code[drawing.path], kept)
@@ -91,5 +63,5 @@ class Pictures:
 
     def _values(self, read: set[str]) -> str:
         proofs = self._book.proofs
-        names = proofs.names() if _EVERY_NAME in read else sorted(read)
+        names = proofs.names() if EVERY_NAME in read else sorted(read)
         return digest(json.dumps([(n, (r := proofs.record(n)) and r.values) for n in names]))

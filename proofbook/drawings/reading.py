@@ -1,10 +1,11 @@
-"""Which files a drawing reads as it runs, since its code cannot tell."""
+"""Which records and files a drawing reads as it runs, since its code cannot tell."""
 
 from __future__ import annotations
 
+import json
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -12,8 +13,41 @@ from typing import Any
 
 from proofbook.base.files import is_installed
 from proofbook.book import Book
+from proofbook.measuring import Proofs
+from proofbook.measuring.quoting import measured_values
 
+EVERY_NAME = ""
 _watching: list[set[str]] = []
+
+
+class WatchedRecords(Mapping[str, Mapping[str, Any]]):
+    """Remembers what was looked at."""
+
+    def __init__(self, proofs: Proofs) -> None:
+        self._proofs = proofs
+        self.read: set[str] = set()
+        self.given: list[dict[str, Any]] = []
+
+    def __getitem__(self, name: str) -> Mapping[str, Any]:
+        self.read.add(name)
+        # A copy, so that one drawing cannot change what another sees.
+        values: dict[str, Any] = json.loads(json.dumps(measured_values(self._proofs, name)))
+        self.given.append(values)
+        return values
+
+    def __contains__(self, name: object) -> bool:
+        self.read.add(str(name))
+        return self._proofs.record(str(name)) is not None
+
+    def get(self, name: str, default: Any = None) -> Any:
+        return self[name] if name in self else default  # noqa: SIM401
+
+    def __iter__(self) -> Iterator[str]:
+        self.read.add(EVERY_NAME)
+        return (name for name in self._proofs.names() if self._proofs.record(name))
+
+    def __len__(self) -> int:
+        return sum(1 for _name in self)
 
 
 @contextmanager

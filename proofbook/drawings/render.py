@@ -10,6 +10,7 @@ import traceback
 import unicodedata
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import Any
 from unittest.mock import patch
@@ -25,8 +26,10 @@ from proofbook.base.faults import BookError, Fault
 from proofbook.base.languages import Language
 from proofbook.base.limits import DRAWING_INCHES, DRAWING_PIXELS
 from proofbook.base.writing_systems import cjk_fonts
-from proofbook.drawings import Records, fonts
-from proofbook.drawings.find import Drawing
+from proofbook.drawings import fonts
+from proofbook.drawings.find import Drawing, drawing_files
+from proofbook.drawings.numbers import own_marks, strings_in, typed_in
+from proofbook.drawings.reading import WatchedRecords
 from proofbook.measuring.quoting import QuoteError
 
 _SETTINGS: Any = {
@@ -46,12 +49,15 @@ _PNG_DPI = 200
 
 def render(
     drawing: Drawing,
-    records: Records,
+    records: WatchedRecords,
     labels: Mapping[str, str],
     language: Language,
+    marks: Language,
     suffix: str,
     cache: Cache,
 ) -> bytes:
+    """`marks` is the language whose number marks it gets."""
+
     def translate(label: str) -> str:
         label = unicodedata.normalize("NFC", label)
         if label.strip() and label not in drawing.labels:
@@ -66,7 +72,10 @@ def render(
             figure = namespace[drawing.name](records, translate)
             if not isinstance(figure, Figure):
                 raise QuoteError(f"it must return a matplotlib Figure, not {type(figure).__name__}")
-            return _save(figure, language, suffix, cache)
+            code = (path for path in drawing_files(drawing.path) if path.suffix == ".py")
+            typed = chain(labels.values(), *(typed_in(p) for p in code), strings_in(records.given))
+            with own_marks(figure, marks, typed):
+                return _save(figure, language, suffix, cache)
     except (Exception, SystemExit) as error:
         raise BookError(_fault(drawing, error)) from None
 

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from sphinx.application import Sphinx
@@ -14,6 +15,7 @@ from sphinx.util import logging
 
 from proofbook.base.faults import BookError, Fault, errors
 from proofbook.base.files import decode
+from proofbook.measuring.wording import condition_faults
 from proofbook.sphinxext.compat import ignore_compiled_catalogs
 from proofbook.sphinxext.extraction import MessageLister, list_messages
 from proofbook.sphinxext.pages import pages_of
@@ -70,7 +72,20 @@ def stop_on_faults(app: Sphinx, builder: Builder) -> None:
         source = edition.book.source_language.english_name if edition.translated else "English"
         shown = f"{{}} ({source} is shown in its place)".format
         in_catalogs = [Fault(f.path, f.line, shown(f.message), warning=True) for f in in_catalogs]
-    _report(app, [*in_catalogs, *(fault for page in pages for fault in page.faults)])
+    unmet = [] if edition.extracting else list(_unmet(app))
+    _report(app, [*in_catalogs, *unmet, *(fault for page in pages for fault in page.faults)])
+
+
+def _unmet(app: Sphinx) -> Iterator[Fault]:
+    edition = edition_of(app.config)
+    for use in (use for page in pages_of(app.env).values() for use in page.conditions):
+        for fault in condition_faults(edition.book.proofs, *use):
+            if fault.excused and app.config.proofbook_keep_going:
+                edition.is_provisional = True
+                yield replace(fault, message=f"{fault.message} (marked in the book)", warning=True)
+            else:
+                advice = "; mend the passage, or mark it by building with --keep-going"
+                yield replace(fault, message=fault.message + advice * fault.excused)
 
 
 def _report(app: Sphinx, faults: Iterable[Fault]) -> None:

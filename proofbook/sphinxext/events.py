@@ -7,6 +7,7 @@ from pathlib import Path
 
 from sphinx.application import Sphinx
 from sphinx.config import Config
+from sphinx.util.docutils import is_directive_registered, is_role_registered
 from sphinx.util.matching import Matcher
 
 from proofbook.base.cache import Cache
@@ -16,6 +17,7 @@ from proofbook.base.languages import find_language
 from proofbook.book import Book
 from proofbook.book.assets import COPIED, named_paths
 from proofbook.book.settings import SETTINGS
+from proofbook.measuring.wording import ROLES
 from proofbook.sphinxext import checks, freshness, names, nesting, numbering
 from proofbook.sphinxext.compat import (
     around_general_index,
@@ -30,11 +32,14 @@ from proofbook.sphinxext.directives import (
     answer,
     colophon,
     drawing,
+    expect,
     measured,
     nodes,
     proof,
     references,
+    table,
     toctree,
+    wording,
 )
 from proofbook.sphinxext.extraction import MessageLister
 from proofbook.sphinxext.pages import BookDomain
@@ -114,6 +119,10 @@ def _register_markup(app: Sphinx) -> None:
     app.add_directive("colophon", colophon.ColophonDirective)
     app.connect("config-inited", toctree.add_options)
     app.add_transform(toctree.FindParts)
+    app.connect("config-inited", _add_free_names)
+    app.add_transform(table.FillTables)
+    app.add_transform(wording.FillWords)
+    app.add_transform(expect.CheckExpectations)
     app.add_transform(measured.FillValues)
     app.add_transform(proof.FillProofs)
     app.add_transform(drawing.CollectLabels)
@@ -121,6 +130,18 @@ def _register_markup(app: Sphinx) -> None:
     app.add_transform(colophon.FillColophon)
     app.add_post_transform(measured.LinkValues)
     app.add_post_transform(drawing.PointAtFiles)
+
+
+def _add_free_names(app: Sphinx, config: Config) -> None:
+    """These came after the first release, so a book that has its own of that name keeps it."""
+    for name in (name for name in ROLES if not is_role_registered(name)):
+        app.add_role(name, wording.WordingRole())
+    for name, kind in {
+        "expect": expect.ExpectDirective,
+        "measured-table": table.TableDirective,
+    }.items():
+        if not is_directive_registered(name):
+            app.add_directive(name, kind)
 
 
 def _open_edition(app: Sphinx, config: Config) -> None:

@@ -44,7 +44,9 @@ def list_messages(env: BuildEnvironment) -> Extraction:
     for docname in order:
         if page := pages_of(env).get(docname):
             found.faults += page.faults
-            found.quotes[docname] = [tuple(use) for use in page.quotes]  # type: ignore[misc]
+            found.quotes[docname] = [(*use,) for use in page.quotes]
+            found.conditions += [(*use,) for use in page.conditions]
+            found.wordings += [(role, words, (*use,)) for role, words, use in page.wordings]
             found.proofs[docname] = [use.name for use in page.proofs]
     found.downloads = {str(name): Path(env.srcdir, path) for path, (_, name) in env.dlfiles.items()}
     edition = edition_of(env.config)

@@ -29,6 +29,8 @@ class Use(NamedTuple):
 class Page:
     messages: list[Message] = field(default_factory=list)
     quotes: list[Use] = field(default_factory=list)
+    conditions: list[Use] = field(default_factory=list)
+    wordings: list[tuple[str, str, Use]] = field(default_factory=list)  # after its role and words
     proofs: list[Use] = field(default_factory=list)
     drawings: list[tuple[Use, dict[str, str]]] = field(default_factory=list)  # with its labels
     #: How many messages with words in them are translated, and how many are not.

@@ -30,7 +30,7 @@ class EditionState:
     #: Whether this run only lists the messages. It then runs no proof and reads no record.
     extracting: bool = False
     image_suffix: str = ""  # of a drawing; none for a builder that shows no images
-    #: Something has a stand-in for want of a program or a server, so the next build tries again.
+    #: The next build must try again: a program or a server was wanting, or a passage is not true.
     is_provisional: bool = False
     settings_messages: list[Message] = field(default_factory=list)
     glossary_digest: str = ""  # of the glossary that pages are being read with
@@ -42,6 +42,10 @@ class EditionState:
     @property
     def translated(self) -> bool:
         return self.language != self.book.source_language
+
+    @property
+    def marks_language(self) -> Language:
+        return self.book.marks_language(self.language)
 
     @cached_property
     def translations(self) -> Translations:

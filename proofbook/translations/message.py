@@ -83,6 +83,9 @@ class Extraction:
     #: By page, in the book's order: each `name.key:spec` with its file and line; each proof shown.
     quotes: dict[str, list[tuple[str, Path, int]]] = field(default_factory=dict)
     proofs: dict[str, list[str]] = field(default_factory=dict)
+    #: Those of {expect}, and the role and words of each {plural} and {choice} with its expression.
+    conditions: list[tuple[str, Path, int]] = field(default_factory=list)
+    wordings: list[tuple[str, str, tuple[str, Path, int]]] = field(default_factory=list)
     #: By format and page: the quotes and proofs among those that the format need not show.
     left_out: dict[str, dict[str, list[str]]] = field(default_factory=dict)
     #: By page: the name of its catalog, and its passages.

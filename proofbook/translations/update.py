@@ -139,6 +139,12 @@ def _notes(message: Message) -> list[str]:
 
 def _meaning(name: str, content: str) -> str:
     target = split_target(content)[1]
+    if name == "measured" and content.lstrip().startswith("="):
+        return "a value that is worked out from measurements: copy it unchanged"
+    if name == "plural" and "|" in content:
+        return "a word that fits the number: give your language's forms, or a plain word"
+    if name == "choice" and "=" in content:
+        return "the words for each value: translate only what follows each ="
     if name == "measured":
         proof, _, key = content.partition(":")[0].partition(".")
         return f'the value "{key}" that the proof {proof} measured: copy it unchanged'

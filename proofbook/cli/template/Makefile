@@ -16,7 +16,9 @@ endif
 # A make variable named LANGUAGE or LANG would be set by the shell.
 ONLY := $(addprefix -l ,$(LANGS))
 OPTIONS = $(if $(filter a4 letter,$(PAPER)),-D latex_elements.papersize=$(PAPER)paper) $(SPHINXOPTS) $(O)
-BUILD = $(PROOFBOOK) build $(INSTALL) $(ONLY) $(OPTIONS)
+# A reader's own numbers may not bear out every passage. Those are then marked.
+OWN_RUN := $(if $(filter measure,$(MAKECMDGOALS)),--keep-going)
+BUILD = $(PROOFBOOK) build $(INSTALL) $(ONLY) $(OPTIONS) $(OWN_RUN)
 SPHINX = $(PROOFBOOK) sphinx $(INSTALL) $(ONLY) $@ $(OPTIONS)
 
 ifneq ($(filter command,$(origin BUILDDIR) $(origin SOURCEDIR) $(origin SPHINXBUILD)),)

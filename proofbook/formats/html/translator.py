@@ -11,7 +11,7 @@ from sphinx.util.osutil import relative_uri
 from proofbook.formats.html.context import THEME
 from proofbook.formats.shared.hypertext import SCRIPTS
 from proofbook.formats.shared.translator import SharedTranslator
-from proofbook.measuring.quoting import proof_name
+from proofbook.measuring.quoting import proof_names
 from proofbook.sphinxext.directives.proof import proof_id
 from proofbook.sphinxext.state import edition_of
 
@@ -29,7 +29,8 @@ class _SiteTranslator(SharedTranslator):
 
     def visit_reference(self, node: Any) -> None:
         if "measured-link" in node["classes"]:
-            _, file = self.words, f"{proof_name(node[0]['expression'])}.py"
+            names = proof_names(node[0]["expression"])
+            _, file = self.words, ", ".join(f"{name}.py" for name in names)
             node["reftitle"] = _("Measured by {file}").format(file=file)
         super().visit_reference(node)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 from docutils import nodes
@@ -15,7 +16,7 @@ from sphinx.util.docutils import SphinxRole
 from sphinx.util.nodes import make_refnode, traverse_parent
 
 from proofbook.base.faults import Fault
-from proofbook.measuring.quoting import QuoteError, proof_name, quote
+from proofbook.measuring.quoting import MEASURED_ROLE, QuoteError, proof_names, quote
 from proofbook.sphinxext.compat import builder_of
 from proofbook.sphinxext.directives.nodes import measured
 from proofbook.sphinxext.directives.proof import proof_id
@@ -25,16 +26,24 @@ from proofbook.sphinxext.state import edition_of
 from proofbook.translations.inline.spans import bare_spans
 
 _PLAIN_ATTRIBUTES = {"alt", "content", "reftitle", "title"}
+_IN_A_NUMBER = str.maketrans({",": "{,}", "%": r"\%", "±": r"\pm", "\xa0": r"\,", "\u202f": r"\,"})
+# Browsers and TeX agree on no escape for the last marks, so signs that look like them stand in.
+_IN_TEXT = str.maketrans(
+    {mark: f"\\{mark}" for mark in "%$&#_"} | dict(zip("{}\\^~\n", "❴❵∖ˆ˜ ", strict=True))
+)
+
+
+def value_node(expression: str, page: str) -> measured:
+    # The key stands in for the value while ids are made, so measuring again moves no anchor.
+    node = measured("", expression.partition(":")[0], classes=["measured"])
+    node.attributes.update(expression=expression, page=page, support_smartquotes=False)
+    return node
 
 
 class MeasuredRole(SphinxRole):
     def run(self) -> tuple[list[nodes.Node], list[nodes.system_message]]:
-        expression = " ".join(self.text.split("\n")).strip()
-        # The key stands in for the value while ids are made, so measuring again moves no anchor.
-        node = measured(self.rawtext, expression.partition(":")[0], classes=["measured"])
-        node.attributes.update(
-            expression=expression, page=self.env.docname, support_smartquotes=False
-        )
+        node = value_node(" ".join(self.text.split("\n")).strip(), self.env.docname)
+        node.rawsource = self.rawtext
         self.set_source_info(node)
         return [node], []
 
@@ -51,6 +60,8 @@ class FillValues(SphinxTransform):
         for node in list(self.document.findall(nodes.Element)):
             if isinstance(node, measured):
                 node[:] = [nodes.Text(self._value(node["expression"], node))]
+            elif isinstance(node, nodes.math | nodes.math_block) and "`" in node.astext():
+                self._fill_formula(node)
             elif isinstance(node, nodes.image | nodes.reference | nodes.meta):
                 for name in sorted(node.attributes.keys() & _PLAIN_ATTRIBUTES):
                     node[name] = self._filled(node[name], node)
@@ -60,6 +71,11 @@ class FillValues(SphinxTransform):
                 node["caption"] = node["caption"] and self._filled(node["caption"], node)
                 entries = node["entries"]
                 entries[:] = [(title and self._filled(title, node), doc) for title, doc in entries]
+
+    def _fill_formula(self, node: nodes.Element) -> None:
+        tex = MEASURED_ROLE.sub(lambda r: _as_tex(self._value(r[1].strip(), node)), node.astext())
+        if not edition_of(self.config).extracting:
+            node[:] = [nodes.Text(tex)]
 
     def _refuse_fence(self, node: nodes.paragraph) -> None:
         """Markdown reads such a line as a paragraph, and what follows its end as a code block."""
@@ -84,12 +100,20 @@ class FillValues(SphinxTransform):
         page.quotes.append(use)
         if edition.extracting:
             return expression
-        note_record(self.env, proof_name(expression))
+        for name in proof_names(expression):
+            note_record(self.env, name)
         try:
-            return quote(edition.book.proofs, expression)
+            return quote(edition.book.proofs, expression, edition.marks_language)
         except QuoteError as error:
             page.faults.append(Fault(use.path, use.line, str(error)))
             return expression
+
+
+def _as_tex(value: str) -> str:
+    """One group. A comma in braces is not followed by a space."""
+    if re.fullmatch(r"[-+\d.,%\s±]+", value):
+        return "{" + value.translate(_IN_A_NUMBER) + "}"
+    return r"{\text{" + value.translate(_IN_TEXT) + "}}"
 
 
 def find_shown_proofs(app: Sphinx, env: BuildEnvironment) -> None:
@@ -111,8 +135,9 @@ class LinkValues(SphinxPostTransform):
             return
         shown_on, builder = edition_of(self.config).shown_on, builder_of(self.env)
         for node in values:
-            name, here = proof_name(node["expression"]), node["page"]
-            if name not in shown_on or any(traverse_parent(node, nodes.reference)):
+            shown = (name for name in proof_names(node["expression"]) if name in shown_on)
+            name, here = next(shown, ""), node["page"]
+            if not name or any(traverse_parent(node, nodes.reference)):
                 continue
             there = here if here in shown_on[name] else shown_on[name][0]
             # A value may have been copied to this page with the title that holds it.

@@ -14,7 +14,7 @@ from proofbook.translations.inline import as_meant, parse
 from proofbook.translations.inline.spans import Span
 from proofbook.translations.message import SPHINX_WORDS, WORDS, Message
 from proofbook.translations.po import Entry
-from proofbook.translations.rules import allowed, markup, style
+from proofbook.translations.rules import allowed, markup, style, wording
 from proofbook.translations.rules.pieces import MEASURED, Markup, Piece
 from proofbook.translations.rules.terms import Term, forbidden_renderings
 
@@ -60,6 +60,7 @@ def judge(
         _compare(message, verdict, entry.deliberate)
         # One slip can break many rules, and the nearest to it is the one that helps.
         verdict.errors.extend([] if verdict.errors and kind != "plain" else unsafe)
+    verdict.errors.extend(wording.faults(source, verdict.spans, language))
     if _DIGIT_BESIDE.search(theirs) and not _DIGIT_BESIDE.search(ours):
         touches = "a digit touches a {measured} role, and would be read as part of its value"
         verdict.errors.append(touches)

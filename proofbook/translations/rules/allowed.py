@@ -29,7 +29,8 @@ from proofbook.translations.rules.pieces import (
 
 _HARMLESS = {"text", "escaped", "unclosed", "code", "field", "title", "footnote", "end"}
 _HARMLESS |= {"emphasis", "strong", "other", "reference", "target"}
-_SHOWING_ROLES = TEXT_ROLES | {"code", "literal", "file", "samp", "measured"}  # measured is counted
+_SHOWING_ROLES = TEXT_ROLES | {"code", "literal", "file", "samp"}
+_SHOWING_ROLES |= {"measured", "plural", "choice"}  # whose values other rules hold to the source's
 _DOMAINS = {"c", "cite", "cpp", "external", "footcite", "js", "py", "rst"}
 _RUNNING_ROLES = {"eval", "glue", "raw"}
 _ON_THE_WEB = re.compile(r"(?i)https?://|mailto:")

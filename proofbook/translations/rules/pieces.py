@@ -85,6 +85,7 @@ class Markup:
             yield from role_pieces(span)
         elif kind in {"code", "formula"}:
             yield _code(text, typed) if kind == "code" else _formula(text, typed)
+            yield from _values_in(text) if kind == "formula" else ()
         elif kind == "footnote":
             yield Piece(kind, text, typed)
         elif kind == "substitution":
@@ -92,8 +93,7 @@ class Markup:
         elif kind == "attribute":
             yield Piece(kind, text, f"{{{text}}}")
         elif kind == "title":
-            values = (each for each in bare_spans(text) if each.name == "measured")
-            yield from (Piece(MEASURED, each.text.strip(), each.typed) for each in values)
+            yield from _values_in(text)
         elif kind == "html":
             yield from self._html(text)
         elif kind in {"link", "image", "reference", "target"}:
@@ -107,6 +107,11 @@ class Markup:
             yield Piece("HTML tag", typed, typed)  # which browsers and parsers end differently
         else:
             yield from _tags(Html(typed))
+
+
+def _values_in(text: str) -> Iterator[Piece]:
+    values = (each for each in bare_spans(text) if each.name == "measured")
+    return (Piece(MEASURED, each.text.strip(), each.typed) for each in values)
 
 
 def _tags(html: Html) -> Iterator[Piece]:
@@ -133,12 +138,12 @@ def _formula(content: str, shown: str) -> Piece:
 
 def role_pieces(role: Span) -> list[Piece]:
     name, content, shown = role.name.removeprefix("std:"), role.text, role.typed
-    if name in _EMPHASIS:
+    if name in _EMPHASIS or name == "plural":  # a language may need no forms, or need them alone
         return []
     if name in {"code", "literal"}:
         return [_code(content, shown)]
     if name == "math":
-        return [_formula(content, shown)]
+        return [_formula(content, shown), *_values_in(content)]
     kind, target = f"{{{name}}} role", split_target(content)[1]
     if name == "measured":
         key = content.strip()

@@ -71,6 +71,8 @@ def _seen(span: Span) -> str:
         return span.text
     if span.kind == "role" and span.name in {"measured", "term"}:
         return VALUE if span.name == "measured" else split_target(span.text)[0]
+    if span.kind == "role" and span.name == "plural":
+        return split_target(span.text)[0].partition("|")[0].strip()
     return "" if span.kind in _UNSEEN else GAP
 
 

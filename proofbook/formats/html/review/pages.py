@@ -128,7 +128,9 @@ class _Reviewer:
     def value(self, expression: str) -> str | None:
         if expression not in self.values:
             try:
-                self.values[expression] = quote(self.edition.book.proofs, expression)
+                self.values[expression] = quote(
+                    self.edition.book.proofs, expression, self.edition.marks_language
+                )
             except QuoteError:
                 self.values[expression] = None
         return self.values[expression]

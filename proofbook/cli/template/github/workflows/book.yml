@@ -27,6 +27,13 @@ jobs:
         if: ${{ !cancelled() }}
         run: |
           { echo '```'; proofbook status; echo '```'; } >> "$GITHUB_STEP_SUMMARY"
+      - name: Summarise what new measurements change
+        if: ${{ !cancelled() && github.event_name == 'pull_request' }}
+        env:
+          BASE: ${{ github.event.pull_request.base.sha }}
+        run: |
+          git fetch --quiet --depth=1 origin "$BASE"
+          proofbook diff "$BASE" | sed 's/^/    /' >> "$GITHUB_STEP_SUMMARY"
 
   # A proof runs here only if no fresh record of it is committed.
   build:
