@@ -1,4 +1,4 @@
-"""When one of these fails after an upgrade, sphinxext/compat.py must follow the library."""
+"""When one of these fails after an upgrade, sphinxext/compat/ must follow the library."""
 
 import gettext
 import itertools

@@ -1,0 +1,10 @@
+"""Every patch to Sphinx, MyST and docutils, and every use of their private parts."""
+
+# ruff: noqa: F403
+from proofbook.sphinxext.compat.builders import *
+from proofbook.sphinxext.compat.environment import *
+from proofbook.sphinxext.compat.files import *
+from proofbook.sphinxext.compat.parsing import *
+from proofbook.sphinxext.compat.speed import *
+from proofbook.sphinxext.compat.translating import *
+from proofbook.sphinxext.compat.wrapping import *

@@ -1,0 +1,71 @@
+"""Sphinx's settings, its environment and its registries."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from docutils.parsers.rst import directives, roles
+from sphinx.application import Sphinx
+from sphinx.builders import Builder
+from sphinx.config import Config
+from sphinx.environment import BuildEnvironment
+from sphinx.environment.adapters.indexentries import IndexEntries
+from sphinx.environment.collectors.toctree import TocTreeCollector
+
+from proofbook.sphinxext.compat.wrapping import wrap_method
+
+
+def set_by_author(config: Config, name: str) -> bool:
+    return name in config._raw_config or name in config._overrides
+
+
+def language_in_conf(config: Config) -> object:
+    """Whatever `-D language` says."""
+    return config._raw_config.get("language")
+
+
+def default(config: Config, name: str, value: Any) -> None:
+    """Set what the author has left unset.
+
+    Call it whatever the builder: formats share doctrees only while their settings are equal.
+    """
+    if not set_by_author(config, name):
+        config[name] = value
+
+
+def builder_of(env: BuildEnvironment) -> Builder:
+    return env._app.builder
+
+
+def parser_for(env: BuildEnvironment, file: str) -> type:
+    """The class of the parser that Sphinx has for such a file, or `object`."""
+    kinds = (kind for end, kind in env.config.source_suffix.items() if file.endswith(end))
+    kind = next((kind or "restructuredtext" for kind in kinds), "")
+    return env._registry.source_parsers.get(kind, object)
+
+
+def registered_directive(name: str) -> type:
+    return directives._directives[name]  # type: ignore[attr-defined,no-any-return]
+
+
+def registered_roles() -> Iterator[tuple[str, object]]:
+    """Each role's name, and its function or the one that a `role` directive derived it from."""
+    for name, role in roles._roles.items():  # type: ignore[attr-defined]
+        while isinstance(role, roles.CustomRole):
+            role = role.base_role
+        yield name, role
+
+
+def has_translator(app: Sphinx, builder: str) -> bool:
+    """Whether an extension has already given this builder a translator of its own."""
+    return builder in app.registry.translators
+
+
+def around_numbering(wrapper: Callable[..., list[str]]) -> None:
+    """Sphinx numbers the figures from the sections at once, with no event between."""
+    wrap_method(TocTreeCollector, "assign_section_numbers", wrapper)
+
+
+def around_general_index(wrapper: Callable[..., Any]) -> None:
+    wrap_method(IndexEntries, "create_index", wrapper)

@@ -1,0 +1,92 @@
+"""MyST's renderer and docutils' parser."""
+
+from __future__ import annotations
+
+import functools
+import inspect
+from collections.abc import Callable
+from typing import Any
+
+from docutils import nodes
+from docutils.parsers.rst import states
+from docutils.parsers.rst.directives.misc import Include
+from markdown_it import MarkdownIt
+from markdown_it.tree import SyntaxTreeNode
+from myst_parser.mdit_to_docutils.base import DocutilsRenderer
+from myst_parser.mocking import MockIncludeDirective
+
+from proofbook.sphinxext.compat.wrapping import wrap_method
+
+
+def heading_slugs(document: nodes.document) -> dict[str, tuple[int | None, str, str]]:
+    """The line, id and title of each heading. Links with no text of their own show that title."""
+    return getattr(document, "myst_slugs", {})
+
+
+def on_new_markdown_parser(prepare: Callable[[MarkdownIt], None]) -> None:
+    """Call `prepare` with each markdown-it parser that makes docutils nodes. MyST has no hook.
+
+    MyST's parser, MyST-NB's and a project's own have nothing in common but this renderer.
+    """
+    create = inspect.unwrap(DocutilsRenderer.__init__)
+
+    @functools.wraps(create)
+    def create_prepared(renderer: DocutilsRenderer, parser: MarkdownIt) -> None:
+        create(renderer, parser)
+        parser.renderer = renderer  # which markdown-it is about to do
+        prepare(parser)
+
+    DocutilsRenderer.__init__ = create_prepared  # type: ignore[method-assign,assignment]
+
+
+def locate_messages_at(document: nodes.document, node: nodes.Element) -> None:
+    """MyST's reporter knows no places, and that of reST has reached the end of the file."""
+    vars(document.reporter)["get_source_and_line"] = lambda line=None: (node.source, line)
+
+
+def after_rendering(
+    parser: MarkdownIt, kind: str, then: Callable[[SyntaxTreeNode, list[nodes.Node]], None]
+) -> None:
+    """Call `then` with each token of this kind and the nodes that MyST made of it."""
+    renderer: Any = parser.renderer
+    name = f"render_{kind}"
+    render = getattr(renderer, name)
+
+    def render_and_tell(token: SyntaxTreeNode) -> None:
+        parent = renderer.current_node
+        before = len(parent.children)
+        render(token)
+        then(token, parent.children[before:])
+
+    setattr(renderer, name, render_and_tell)
+    renderer.rules[name] = render_and_tell
+
+
+def number_equation_labels(parser: MarkdownIt) -> None:
+    """MyST labels an amsmath equation at random, which gives each edition another anchor."""
+    renderer: Any = parser.renderer
+
+    def next_label() -> str:
+        env = renderer.sphinx_env
+        return f"{env.docname}-amsmath-{env.new_serialno('amsmath')}"
+
+    renderer._random_label = next_label
+
+
+def around_nested_parsing(
+    *,
+    children: Callable[..., Any],
+    text: Callable[..., Any],
+    block: Callable[..., Any],
+    lines: Callable[..., Any],
+    substitution: Callable[..., Any],
+    include: Callable[..., Any],
+) -> None:
+    """Wraps each method by which MyST or docutils goes a level deeper. Neither has a hook."""
+    wrap_method(DocutilsRenderer, "render_children", children)
+    wrap_method(DocutilsRenderer, "nested_render_text", text)
+    wrap_method(states.RSTState, "nested_parse", block)
+    wrap_method(states.Body, "nest_line_block_segment", lines)
+    wrap_method(DocutilsRenderer, "render_substitution", substitution)
+    wrap_method(MockIncludeDirective, "run", include)
+    wrap_method(Include, "run", include)
