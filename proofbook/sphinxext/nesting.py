@@ -5,6 +5,7 @@ What lies past a limit is left unread, and its fault stops the build before anyt
 
 from __future__ import annotations
 
+import os
 import re
 import sys
 from collections.abc import Callable, Iterator
@@ -58,6 +59,7 @@ class _Expansion:
 class _Reading:
     faults: list[Fault]
     includes: list[object]  # those that are open, from the page itself on
+    includers: dict[str, str] = field(default_factory=dict)  # by the file that each included
     depth: int = 0
     first_line: int = 1
     substitutions: int = 0  # that are open
@@ -101,6 +103,15 @@ def first_line(env: BuildEnvironment) -> int:
     """In its file, of the Markdown that is being split into tokens."""
     reading = env.current_document.get(_READING)
     return reading.first_line if reading else 1
+
+
+def included_through(env: BuildEnvironment, path: Path) -> Iterator[str]:
+    """This file, then the one that included it, and so on up to the page."""
+    reading = env.current_document.get(_READING)
+    file, includers = os.path.abspath(path), dict(reading.includers) if reading else {}
+    while file:
+        yield file
+        file = includers.pop(file, "")
 
 
 def _reading(document: nodes.document) -> _Reading | None:
@@ -201,6 +212,7 @@ def _include(run: _Method, directive: Any) -> Any:
     else:
         reading.include.count += 1
     reading.includes.append(included)
+    reading.includers.setdefault(os.path.abspath(path), os.path.abspath(place[0]))
     try:
         return run(directive) if reading.allows(reading.include, depth) else []
     finally:

@@ -8,20 +8,23 @@ from books import TestBook, text_of
 
 pytestmark = pytest.mark.slow
 GLOVES = "Wear oven gloves."
+TIP = {"Use water.": "用水冲。"}
 FILES = {
     "source/index.md": "# Trial\n\n```{toctree}\npage\nsafety\nold\nsub/new\n```\n",
     "source/page.md": "# Baking\n\n```{include} safety.md\n:start-line: 2\n```\n",
-    "source/safety.md": f"# Safety\n\n{GLOVES}\n\n## Burns\n",
-    "source/old.rst": "Old\n===\n\nCool it.\n",
+    "source/safety.md": f"# Safety\n\n{GLOVES}\n\n## Burns\n\n```{{include}} tip.txt\n```\n",
+    "source/tip.txt": "Use water.\n",
+    "source/old.rst": "Old\n===\n\nCool it.\n\n.. include:: /wait.txt\n",
+    "source/wait.txt": "Wait.\n",
     "source/sub/new.rst": "New\n===\n\n.. include:: ../old.rst\n   :start-line: 3\n",
 }
 
 
 def test_included_text_takes_its_own_pages_translation(tmp_path):
     book = TestBook(tmp_path, FILES)
-    book.translate("safety", {"Safety": "安全", GLOVES: "戴手套。", "Burns": "烫伤"})
+    book.translate("safety", {"Safety": "安全", GLOVES: "戴手套。", "Burns": "烫伤"} | TIP)
     book.translate("page", {"Baking": "烘烤", "Burns": ""})
-    book.translate("old", {"Cool it.": "放凉。"})
+    book.translate("old", {"Cool it.": "放凉。", "Wait.": "等着。"})
     assert "page.po: 2 translated, 0 outdated, 0 missing" in book.run("update")
     assert GLOVES not in book.read("locale/zh_CN/LC_MESSAGES/page.po")
     assert "no warnings" in book.run("check")
@@ -33,8 +36,8 @@ def test_included_text_takes_its_own_pages_translation(tmp_path):
         return text_of(book.page("page", "zh_CN")), pages["page"]["messages"]["missing"]
 
     text, missing = shown()
-    assert "戴手套。" in text and "烫伤" in text and not missing
-    assert "放凉。" in text_of(book.page("sub/new", "zh_CN"))
+    assert "戴手套。" in text and "烫伤" in text and "用水冲。" in text and not missing
+    assert "放凉。 等着。" in text_of(book.page("sub/new", "zh_CN"))
     book.run("audit", "-f", "html", "-l", "zh_CN")
     book.edit("locale/zh_CN/LC_MESSAGES/safety.po", "戴手套。", "")
     book.translate("page", {"Baking": "烘烤", "Burns": "灼伤"})

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
@@ -17,6 +16,7 @@ from proofbook.sphinxext.compat import registered_roles
 from proofbook.sphinxext.directives.measured import MeasuredRole
 from proofbook.sphinxext.extraction import catalog_name, page_messages
 from proofbook.sphinxext.freshness import note_file, read_again
+from proofbook.sphinxext.nesting import included_through
 from proofbook.sphinxext.pages import current_page, pages_of
 from proofbook.sphinxext.state import edition_of
 from proofbook.translations.inline import has_parser, parse
@@ -54,8 +54,8 @@ def with_home(env: BuildEnvironment, message: Message) -> Message:
     """With the catalog of the page that it was included from, if there is one."""
     homes = cast("dict[Path, str]", env.current_document.setdefault(_HOMES, {}))
     if message.path not in homes:
-        page = env.path2doc(os.path.abspath(message.path))
-        home = catalog_name(env, page) if page and page in env.found_docs else ""
+        pages = map(env.path2doc, included_through(env, message.path))
+        home = next((catalog_name(env, p) for p in pages if p and p in env.found_docs), "")
         homes[message.path] = "" if home == catalog_name(env, env.docname) else home
     return replace(message, home=homes[message.path]) if homes[message.path] else message
 
