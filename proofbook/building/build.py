@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import groupby
@@ -39,6 +39,8 @@ def build_editions(
     result = Result(faults=book.proofs.ensure(progress, install))
     if errors(result.faults):
         raise BookError(*result.faults)
+    if book.overrides.fail_on_warning and not result.faults:
+        result.faults += _unchecked_claims(book)
     sweep(book.scratch)
     is_tidy = not orphans(book) and not leftovers(book.build / HTML.name, book.build)
     if not _stale(editions, Inputs(book), result) and is_tidy:
@@ -56,6 +58,15 @@ def build_editions(
         remove_orphans(book, result.failed)
         finish_site(book)
     return result
+
+
+def _unchecked_claims(book: Book) -> Iterator[Fault]:
+    """A proof warns of these only as it runs, and -W must not pass at the second try."""
+    for name in book.proofs.names():
+        if (proof := book.proofs.get(name)) and (record := book.proofs.record(name)):
+            for claim in (each for each in proof.claims if each.text not in record.claims):
+                problem = f"proof {name}: its record lacks this claim, which never ran"
+                yield Fault(proof.path, claim.line, problem, warning=True)
 
 
 def _clear_up(book: Book) -> None:
