@@ -88,6 +88,10 @@ def find_language(folder: str) -> Language | None:
     return Language(folder, code, sphinx, tag, name, english_name, right_to_left, is_usual)
 
 
+def no_language(what: str) -> str:
+    return f"{what} names no language; use a code such as zh_CN, ja or pt_BR"
+
+
 def _parts(folder: str) -> tuple[str, str | None, str | None, str]:
     """Language, territory, script and variant, with today's code for an old one such as iw."""
     from babel.core import get_global, parse_locale

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any
 
 from proofbook.base.cache import Cache
 from proofbook.base.faults import BookError, Fault
-from proofbook.base.languages import ENGLISH, Language, find_language
+from proofbook.base.languages import ENGLISH, Language, find_language, no_language
 from proofbook.book.assets import Asset, named_assets, tex_paths
 from proofbook.book.conf import run_conf, settings_digest
 from proofbook.book.overrides import Overrides
@@ -110,7 +110,7 @@ class Book:
             latex_engine=setting("latex_engine"),
         )
         if language is None:
-            message = f"{setting(SETTING)!r} names no language; use a code such as zh_CN or de"
+            message = no_language(repr(setting(SETTING)))
             raise BookError(Fault(conf_dir / "conf.py", book.line_in_conf(SETTING), message))
         return book
 
@@ -178,8 +178,7 @@ class Book:
         faults, first = [], dict[str, str]()
         for folder in dict.fromkeys(self._catalog_folders.values()):
             if (language := find_language(folder.name)) is None:
-                message = "this folder names no language; use a code such as zh_CN, ja or pt_BR"
-                faults.append(Fault(folder, 0, message))
+                faults.append(Fault(folder, 0, no_language("this folder")))
             elif (other := first.setdefault(language.code, folder.name)) != folder.name:
                 message = f"{other} is the same language, and each is an edition; keep one folder"
                 faults.append(Fault(folder, 0, message, warning=True))
@@ -190,9 +189,7 @@ class Book:
         if (wanted := find_language(code)) is None or wanted.code == self.source_language.code:
             return wanted and self.source_language
         folders = sorted(self._catalog_folders, key=lambda folder: folder.name != code)
-        named = (
-            each for each in folders if (find_language(each.name) or ENGLISH).code == wanted.code
-        )
+        named = (f for f in folders if (its := find_language(f.name)) and its.code == wanted.code)
         return next((find_language(self._catalog_folders[each].name) for each in named), None)
 
     @cached_property

@@ -21,6 +21,7 @@ from proofbook.cli.options import (
 from proofbook.cli.sphinx_options import Voice, fail_on_warnings, sphinx_options
 from proofbook.formats import FORMATS, HTML
 from proofbook.formats.html.site import finish_site
+from proofbook.translations.folders import translated_source
 
 
 @click.command()
@@ -40,6 +41,7 @@ def build(
     """Run the proofs that have no fresh record, then build the editions."""
     editions = chosen_editions(book, codes, formats)
     result = build_editions(book, editions, voice.progress, keep_going=keep_going, install=install)
+    result.faults += translated_source(book)
     if not codes:
         result.faults += book.language_faults()
     for fault in sorted(set(result.faults)):

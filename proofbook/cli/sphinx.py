@@ -14,6 +14,7 @@ from proofbook.base.faults import BookError, errors, near_miss
 from proofbook.book import Book
 from proofbook.building.sphinx_run import builder_names
 from proofbook.cli.options import edition_languages, install_option, language_option
+from proofbook.cli.sphinx_options import NOT_BOTH
 from proofbook.formats import FORMATS, PDF
 
 #: Sphinx would write these over the finished editions, or beside them under other names.
@@ -33,7 +34,7 @@ def sphinx(codes: tuple[str, ...], install: bool, target: str, options: tuple[st
     book = Book.open(Path.cwd())
     _check_target(book, target)
     if codes and any(each.rpartition("-D")[2].startswith("language=") for each in options):
-        raise click.UsageError("choose languages with -l (LANGS) or -D language, not both")
+        raise click.UsageError(NOT_BOTH)
     runs = {book.build: list[str]()}
     if codes:
         folders = (language.folder for language in edition_languages(book, codes))

@@ -15,6 +15,7 @@ from proofbook.base.faults import BookError
 from proofbook.book import Book
 from proofbook.book.overrides import Overrides
 
+NOT_BOTH = "choose languages with -l (LANGS) or -D language, not both"
 _PAIR = {"multiple": True, "metavar": "NAME=VALUE"}
 #: Each with the reason why it is refused.
 _REFUSED = {
@@ -115,7 +116,7 @@ def sphinx_options(command: Callable[..., None]) -> Callable[..., None]:
     ) -> None:
         if (code := define.pop("language", None)) is not None:
             if rest["codes"] not in {(), (code,)}:
-                raise click.UsageError("choose languages with -l (LANGS) or -D language, not both")
+                raise click.UsageError(NOT_BOTH)
             rest["codes"] = (code,)
         settings: dict[str, str | int] = {**define, **({"nitpicky": True} if nitpicky else {})}
         settings |= {f"html_context.{name}": _number(text) for name, text in html_define.items()}

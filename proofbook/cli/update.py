@@ -12,7 +12,7 @@ from proofbook.base.files import sweep, write_atomically
 from proofbook.book import Book
 from proofbook.building.extraction import extract
 from proofbook.cli.sphinx_options import Voice, always_keeps_going, fail_on_warnings, sphinx_options
-from proofbook.translations.folders import chosen_languages
+from proofbook.translations.folders import chosen_languages, taken_for, translated_source
 from proofbook.translations.update import plan_update
 
 
@@ -27,6 +27,9 @@ def update(book: Book, voice: Voice, codes: tuple[str, ...], check: bool) -> Non
     """Bring catalogs up to date with the source, or start a language."""
     languages = chosen_languages(book, codes, new=True)
     faults: list[Fault] = [] if codes else book.language_faults()
+    faults += translated_source(book)
+    if (source := book.source_language) in map(book.language, codes):
+        voice.progress(f"No page needs a catalog in {source.folder}, as {taken_for(source)}.")
     messages = extract(book).catalogs if languages else {}
     changed = False
     for top in () if check else (book.scratch, *book.locale_dirs):

@@ -12,7 +12,7 @@ from sphinx.util.matching import Matcher
 from proofbook.base.cache import Cache
 from proofbook.base.faults import BookError, Fault
 from proofbook.base.files import looping_links
-from proofbook.base.languages import find_language
+from proofbook.base.languages import find_language, no_language
 from proofbook.book import Book
 from proofbook.book.assets import COPIED, named_paths
 from proofbook.book.settings import SETTINGS
@@ -137,8 +137,7 @@ def _open_edition(app: Sphinx, config: Config) -> None:
     default(config, "language", book.source_language.folder)
     language = book.language(config.language) or find_language(config.language)
     if language is None:
-        message = f"{config.language!r} names no language; use a code such as zh_CN, ja or pt_BR"
-        raise Stop(Fault(book.conf_dir / "conf.py", 0, message))
+        raise Stop(Fault(book.conf_dir / "conf.py", 0, no_language(repr(config.language))))
     config.language = language.sphinx
     # Plain sphinx-build writes only to the folders that it was given.
     is_ours = Path(app.doctreedir).is_relative_to(book.workshop)

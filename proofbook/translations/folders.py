@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from proofbook.base.faults import BookError, Fault
-from proofbook.base.languages import Language, find_language
+from proofbook.base.languages import Language, find_language, no_language
 from proofbook.base.spelling import composed, on_disk
 from proofbook.book import Book
+from proofbook.book.source_language import SETTING, page_catalogs
 from proofbook.translations.message import WORDS
 
 
@@ -54,6 +55,21 @@ def book_path(book: Book, path: Path) -> str:
     return path.relative_to(book.root).as_posix() if path.is_relative_to(book.root) else ""
 
 
+def translated_source(book: Book) -> list[Fault]:
+    """Tools leave empty or copied catalogs for the source. Translated ones are a sign of a slip."""
+    for path in page_catalogs(book.locale_dirs, book.source_language):
+        from proofbook.translations.po.read import read_catalog
+
+        if any(e.translated and e.msgstr != e.msgid for e in read_catalog(path).entries):
+            problem = f"this catalog is not used, as {taken_for(book.source_language)}"
+            return [Fault(path, 0, problem, warning=True)]
+    return []
+
+
+def taken_for(source: Language) -> str:
+    return f"the pages are taken to be in {source.english_name}; if they are not, set {SETTING}"
+
+
 def chosen_languages(book: Book, codes: Sequence[str], *, new: bool = False) -> list[Language]:
     """The translations that these codes name, or all. With `new`, one need not exist yet.
 
@@ -63,8 +79,7 @@ def chosen_languages(book: Book, codes: Sequence[str], *, new: bool = False) -> 
     for code in codes:
         language = book.language(code) or find_language(code)
         if language is None:
-            message = f"{code!r} names no language; use a code such as zh_CN, ja or pt_BR"
-            raise BookError(Fault(book.locale_dirs[0], 0, message))
+            raise BookError(Fault(book.locale_dirs[0], 0, no_language(repr(code))))
         if not new and language not in book.languages:
             message = f"there is no {code!r} here; start it with `proofbook update -l {code}`"
             raise BookError(Fault(book.locale_dirs[0], 0, message))

@@ -42,6 +42,7 @@ class Found:
     faults: list[Fault]
     #: For a translation whose {term} roles differ from the source's: where each leads.
     headwords: dict[str, str] | None = None
+    is_shipped: bool = False
 
     @property
     def text(self) -> str | None:
@@ -104,7 +105,7 @@ class Translations:
         if not typed.translated and message.is_interface and message.text in shipped(self.language):
             text = shipped(self.language)[message.text]
             verdict = Verdict([Span("text", message.text)], text, [Span("text", text)], [], [])
-            return Found("translated", verdict, path, entry, [])
+            return Found("translated", verdict, path, entry, [], is_shipped=True)
         verdict = self._verdict(name, message, typed)
         if not typed.translated:
             return Found(

@@ -13,8 +13,7 @@ from proofbook.base.faults import Fault, errors
 from proofbook.base.files import digest
 from proofbook.base.segments import split_words
 from proofbook.book import Book
-from proofbook.book.source_language import SETTING, page_catalogs
-from proofbook.translations.folders import catalog_files
+from proofbook.translations.folders import catalog_files, translated_source
 from proofbook.translations.inline import parse
 from proofbook.translations.lookup import STATES, Translations
 from proofbook.translations.message import SPHINX_WORDS, WORDS, Extraction, Message
@@ -27,7 +26,7 @@ class Progress:
     """Of one catalog, or of a language and each of its catalogs."""
 
     faults: list[Fault] = field(default_factory=list)
-    #: By state: how many messages, and how many words of the source.
+    #: By state: how many messages, and how many words but for those that the tool ships.
     messages: dict[str, int] = field(default_factory=lambda: dict.fromkeys(STATES, 0))
     words: dict[str, int] = field(default_factory=lambda: dict.fromkeys(STATES, 0))
     pages: dict[str, Progress] = field(default_factory=dict)
@@ -85,19 +84,21 @@ def _catalog_report(
     catalogs = translations.catalogs(name)
     page = Progress([fault for catalog in catalogs for fault in catalog.faults], key=key)
     states: dict[str, str] = {}
-    absent = set()
+    absent, needed = set(), set()
     for message in messages:
         found, text = translations.find(name, message), normalize("NFC", message.text)
         page.faults += found.faults
         states[text] = "faulty" if states.get(text) == "faulty" else found.state
         if found.state == "missing" and found.entry is None:
             absent.add(text)
+        if not found.is_shipped:  # or a language that nobody has begun would be half done
+            needed.add(text)
     if absent and catalogs[0].entries and not errors(catalogs[0].faults):
         behind = f"it lacks {len(absent)} of the source's messages; run `proofbook update`"
         page.faults.append(Fault(catalogs[0].path, 1, behind, warning=True))
     for text, state in states.items():
         page.messages[state] += 1
-        page.words[state] += len(split_words(text))
+        page.words[state] += len(split_words(text)) if text in needed else 0
     # A theme or an extension may ask for any phrase of these two.
     for entry in (e for each in catalogs for e in each.entries if name in {WORDS, SPHINX_WORDS}):
         if not entry.obsolete and entry.msgid not in states:
@@ -139,7 +140,7 @@ def source_faults(book: Book, extraction: Extraction) -> list[Fault]:
             for warning in problems(message)
         ]
 
-    faults = list(_translated_source(book))
+    faults = translated_source(book)
     if book.reads_catalogs(language):
         faults += report(Translations(book, language, book.cache), extraction).faults
     for name, messages in extraction.catalogs.items():
@@ -147,13 +148,3 @@ def source_faults(book: Book, extraction: Extraction) -> list[Fault]:
         key = digest(language.tag, _digest(messages), *places)
         faults += book.cache.remember(f"typed numbers {name}", key, partial(typed, messages))
     return faults
-
-
-def _translated_source(book: Book) -> Iterator[Fault]:
-    """Tools leave empty or copied catalogs for the source. Translated ones are a sign of a slip."""
-    for path in page_catalogs(book.locale_dirs, book.source_language):
-        if any(e.translated and e.msgstr != e.msgid for e in read_catalog(path).entries):
-            name = book.source_language.english_name
-            problem = f"this catalog is not used, as the pages are taken to be in {name}"
-            yield Fault(path, 0, f"{problem}; if they are not, set {SETTING}", warning=True)
-            return

@@ -12,6 +12,7 @@ from proofbook.translations.po.read import read_catalog
 
 _SHIPPED = Path(__file__).parent / "locale"
 _COMPLETE = "zh_CN"  # a test keeps it complete, so it serves as the template
+_NEAREST = {"pt": "pt_BR"}
 BY_MODEL = (
     "This edition is model-translated, and no person has reviewed it. Corrections are welcome."
 )
@@ -45,7 +46,8 @@ def shipped(language: Language) -> Mapping[str, str]:
     """The package's translations of its own words. English has them as they are."""
     if language.base == "en":
         return {message.text: message.text for message in _all_messages()}
-    names = [language.base, language.sphinx] if language.is_usual_script else []
+    nearest = _NEAREST.get(language.base, language.base)
+    names = dict.fromkeys([nearest, language.sphinx]) if language.is_usual_script else ()
     paths = [path for name in names for path in sorted((_SHIPPED / name).glob("[!.]*.po"))]
     entries = (entry for path in paths for entry in read_catalog(path).entries)
     return {entry.msgid: entry.msgstr for entry in entries if entry.msgid}

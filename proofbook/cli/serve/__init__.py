@@ -62,9 +62,10 @@ def serve(
         for _change in _changes(book):
             server_pipe.send(replace(news, building=True))
             result = _build(book, codes, install, keep_going, voice)
-            faults = [str(fault) for fault in sorted(set(result.faults))]
-            for line in faults if faults != news.faults or result.failed else ():
-                voice.fault(line)
+            found = sorted(set(result.faults))
+            faults = list(map(str, found))
+            for fault in found if faults != news.faults or result.failed else ():
+                voice.fault(fault)
             is_first = not news.version
             version = str(time.time_ns()) if result.built or is_first else news.version
             server_pipe.send(news := News(version, faults=faults))

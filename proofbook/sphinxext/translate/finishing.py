@@ -9,11 +9,12 @@ from sphinx.transforms import SphinxTransform
 from sphinx.util.nodes import clean_astext
 
 from proofbook.base.faults import Fault
+from proofbook.base.writing_systems import script_of
 from proofbook.sphinxext.compat import heading_slugs
 from proofbook.sphinxext.directives.nodes import generated, notice
 from proofbook.sphinxext.freshness import note_file
 from proofbook.sphinxext.pages import current_page, use_at
-from proofbook.sphinxext.state import edition_of
+from proofbook.sphinxext.state import EditionState, edition_of
 from proofbook.translations.inline.spans import Html
 from proofbook.translations.message import WORDS, Message
 from proofbook.translations.words import BY_MODEL, BY_MODEL_WITH_GUIDE
@@ -47,7 +48,7 @@ class AddNotices(SphinxTransform):
             notices["partial"] = _(
                 "This page is partly translated. The rest is shown in the original language."
             )
-        elif page.untranslated:
+        elif page.untranslated and not _is_source_region(edition):
             notices["partial"] = _(
                 "This page is not translated yet, and is shown in the original language."
             )
@@ -63,6 +64,13 @@ class AddNotices(SphinxTransform):
         wordings = [BY_MODEL_WITH_GUIDE, BY_MODEL][:: 1 if guide.is_file() else -1]
         own = (each for each in wordings if edition.translations.find(WORDS, Message(each)).text)
         return next(own, wordings[0])
+
+
+def _is_source_region(edition: EditionState) -> bool:
+    """`language = "en_GB"` with no catalogs says what the pages are in, and lacks nothing."""
+    language, source = edition.language, edition.book.source_language
+    is_same = language.base == source.base and script_of(language) == script_of(source)
+    return is_same and language not in edition.book.languages
 
 
 class FindUnextracted(SphinxTransform):

@@ -61,9 +61,8 @@ def _words(text: str) -> list[str]:
         return re.findall(r"\w+", text.lower()) or [text]
     # To `re` the vowel signs of Hindi, Thai or Arabic are no part of a word.
     spaced = " ".join(split_words(text.casefold()))
-    return "".join(c if c == "_" or category(c)[0] in "LMN" else " " for c in spaced).split() or [
-        text
-    ]
+    letters = (c if c == "_" or category(c)[0] in "LMN" else " " for c in spaced)
+    return "".join(letters).split() or [text]
 
 
 def _fingerprint(text: str) -> set[str]:
