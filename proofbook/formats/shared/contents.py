@@ -15,6 +15,8 @@ from sphinx.util import url_re
 from proofbook.formats.shared.raw_html import plain_text
 from proofbook.sphinxext.state import edition_of
 
+_GENERATED = {"genindex", "modindex", "search"}  # pages that a toctree may list with no source
+
 
 @dataclass
 class Item:
@@ -37,7 +39,12 @@ class Contents:
         self._env, self._href, self._toc_of = builder.env, builder.get_target_uri, toc_of
 
     def page(self, name: str, title: str | None = None) -> Item:
-        own, number = self._env.titles[name], self._env.toc_secnumbers.get(name, {}).get("")
+        if name in _GENERATED and name not in self._env.titles:
+            page, _anchor, own_title = self._env.domains.standard_domain.labels[name]
+            return Item(title or str(own_title), self._href(page), page)
+        own, numbers = self._env.titles[name], self._env.toc_secnumbers
+        in_one_page = numbers.get(self._env.config.root_doc, {}).get(f"{name}/")  # singlehtml's
+        number = numbers.get(name, {}).get("") or in_one_page
         untranslated = not title and _is_untranslated(own)
         return Item(title or plain_text(own), self._href(name), name, dotted(number), untranslated)
 
@@ -60,9 +67,8 @@ class Contents:
                 item = self.page(target, title)
                 item.children = self.toctrees(*path, target)
                 yield item
-            elif target in {"genindex", "modindex", "search"}:
-                page, _anchor, own_title = self._env.domains.standard_domain.labels[target]
-                yield Item(title or str(own_title), self._href(page), page)
+            elif target in _GENERATED:
+                yield self.page(target, title)
 
     def headings(self, page: str, toc: nodes.Node | None = None) -> Iterator[Item]:
         for line in (toc or self._toc_of(page)).children:
