@@ -52,8 +52,15 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.add_builder(EpubBuilder, override=True)
     app.add_html_theme(THEME, Path(__file__).parent / "theme")
     app.connect("config-inited", _set_defaults)
+    app.connect("write-started", _lend_visitors)
     allow_empty_epub_settings(app)
     return {"parallel_read_safe": True, "parallel_write_safe": True}
+
+
+def _lend_visitors(app: Sphinx, builder: object) -> None:
+    """Once any extension has a visitor for the EPUB, Sphinx lends it none of those for HTML."""
+    visitors = app.registry.translation_handlers
+    visitors[EPUB.builder] = visitors.get("html", {}) | visitors.get(EPUB.builder, {})
 
 
 def _set_defaults(app: Sphinx, config: Config) -> None:

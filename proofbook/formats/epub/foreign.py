@@ -1,4 +1,4 @@
-"""Mends the SVG and MathML inside a page, and SVG files."""
+"""Mends the SVG inside a page, and SVG files."""
 
 from __future__ import annotations
 
@@ -11,32 +11,13 @@ from proofbook.formats.epub.attributes import mend_attributes
 from proofbook.formats.epub.structure import BLOCKS, PHRASES, conform
 from proofbook.formats.epub.stylesheet import for_readers, inline_style
 from proofbook.formats.epub.tree import become, parse_xml, remove, serialize
+from proofbook.formats.shared.images.strict_svg import SVG, SVG_ATTRIBUTE, SVG_ELEMENT
 
-_NAMESPACES = {"svg": "http://www.w3.org/2000/svg", "math": "http://www.w3.org/1998/Math/MathML"}
-#: Of SVG 1.1, which is all that EPUB 3.2 allows.
-_SVG_ELEMENT = re.compile(
-    "svg|g|a|defs|desc|title|symbol|use|image|switch|style|path|rect|circle|ellipse|line|polyline"
-    "|polygon|text|tspan|textPath|marker|(linear|radial)Gradient|stop|pattern|clipPath|mask|filter"
-    "|fe(?!DropShadow)[A-Z][A-Za-z]+|foreign[Oo]bject|animate(Motion|Transform)?|set|mpath|view"
-)
-_SVG_ATTRIBUTE = re.compile(
-    "id|class|style|role|aria-(hidden|label)|xmlns(:xlink)?|xml:(space|lang)|(xlink:)?href|viewBox"
-    "|[cdfr]?[xy]|[xy][12]|[rdz]|width|height|points|transform|preserveAspectRatio|offset|rotate"
-    "|(fill|stroke|font|stop|flood|marker|clip|color)(-[a-z-]+)?|opacity|mask|filter|display"
-    "|visibility|overflow|text-(anchor|decoration|rendering)|(shape|image)-rendering|writing-mode"
-    "|(dominant|alignment)-baseline|baseline-shift|(letter|word)-spacing|lighting-color|direction"
-    "|[a-z][A-Za-z]+(Units|Transform|Length)|marker(Width|Height)|ref[XY]|orient|spreadMethod"
-    "|startOffset|lengthAdjust|required(Features|Extensions)|systemLanguage|type|media"
-    "|in2?|result|mode|operator|k[1-4]|values|stdDeviation|radius|scale|slope|intercept|seed"
-    "|tableValues|baseFrequency|numOctaves|[xy]ChannelSelector|attribute(Name|Type)|begin|dur|end"
-    "|azimuth|elevation|surfaceScale|(specular|diffuse)(Constant|Exponent)|pointsAt[XYZ]|order"
-    "|kernelMatrix|divisor|bias|edgeMode|amplitude|exponent|enable-background|pointer-events"
-    "|from|to|by|path|repeat(Count|Dur)|key(Times|Splines|Points)|calcMode|additive|accumulate"
-)
 #: SVG 2 has these as attributes too.
 _NEW_PROPERTIES = {"paint-order", "vector-effect", "mix-blend-mode", "transform-origin"}
 _PAINT = re.compile(r"""url\(\s*["']?([^)"']*)""")
 _REFERENCE = re.compile(r"""(?:^|(?<=url\()|(?<=url\(["']))#([^)"']+)""")
+_DOCTYPE = re.compile(rb"<!DOCTYPE[^>\[]*>")
 _XML_NAME = re.compile(r"[^\W\d][\w.-]*")
 
 
@@ -44,9 +25,9 @@ def mend_svg_file(content: bytes) -> bytes:
     """A browser shows no other file inside an image, so none is packed or missed."""
     root = parse_xml(content)
     if root is None or root.tag != "svg":
-        return content
+        return _DOCTYPE.sub(b"", content, count=1)
     _mend_ids(root)
-    list(mend_foreign(root, lambda address: False))
+    list(mend_svg(root, lambda address: False))
     return serialize(root, doctype="")
 
 
@@ -64,21 +45,17 @@ def _mend_ids(root: Element) -> None:
                 element.set(name, _REFERENCE.sub(lambda r: f"#{seen.get(r[1], r[1])}", value))
 
 
-def mend_foreign(root: Element, has: Callable[[str], bool]) -> Iterator[str]:
+def mend_svg(root: Element, has: Callable[[str], bool]) -> Iterator[str]:
     """Yields the address of each picture that had to be left out."""
     for element in root.iter():
         element.attrib.pop("xmlns", None)
         # What uses a filter that has lost a step would not be seen at all.
         is_broken = element.tag == "filter" and not all(
-            _SVG_ELEMENT.fullmatch(e.tag) for e in element
+            SVG_ELEMENT.fullmatch(e.tag) for e in element
         )
         if is_broken or element.tag in {"script", "metadata"}:
             remove(element)
-    root.set("xmlns", _NAMESPACES[root.tag])
-    if root.tag == "math":
-        for element in root.iter():
-            element.attrib = {n: v for n, v in element.items() if not n.startswith("on")}
-        return
+    root.set("xmlns", SVG.strip("{}"))
     root.set("xmlns:xlink", "http://www.w3.org/1999/xlink")
     if "viewbox" in root.attrib:
         root.set("viewBox", root.attrib.pop("viewbox"))
@@ -87,7 +64,7 @@ def mend_foreign(root: Element, has: Callable[[str], bool]) -> Iterator[str]:
         element = waiting.pop()
         if ":" in element.tag:  # a drawing program's notes
             remove(element)
-        elif not _SVG_ELEMENT.fullmatch(element.tag):
+        elif not SVG_ELEMENT.fullmatch(element.tag):
             element.tag = ""
         elif element.tag == "style":
             element.text = for_readers(element.text or "", has)
@@ -103,7 +80,7 @@ def _mend_svg_attributes(element: Element, own: set[str], has: Callable[[str], b
     styles = []
     for name, value in list(element.items()):
         paint = _PAINT.match(value)
-        if not _SVG_ATTRIBUTE.fullmatch(name) or (paint and paint[1] not in own):
+        if not SVG_ATTRIBUTE.fullmatch(name) or (paint and paint[1] not in own):
             del element.attrib[name]
             styles += [f"{name}: {value}"] * (name in _NEW_PROPERTIES)
     style = "; ".join([*styles, element.attrib.pop("style", "")])

@@ -5,7 +5,6 @@ from __future__ import annotations
 import io
 import os
 import posixpath
-import re
 import time
 import zipfile
 from collections.abc import Iterator, Mapping, Sequence
@@ -42,7 +41,6 @@ _MEDIA_TYPES = {
     ".woff2": "font/woff2",
 }
 _COMPRESSED = {".gif", ".jpeg", ".jpg", ".png", ".woff", ".woff2"}
-_SVG_DOCTYPE = re.compile(rb"<!DOCTYPE[^>\[]*>")
 
 
 @dataclass
@@ -91,7 +89,7 @@ class Package:
             if full != plain:
                 self._add(name.removesuffix(".css") + FULL_SUFFIX, file.media_type).content = full
         elif suffix == ".svg":
-            file.content = _SVG_DOCTYPE.sub(b"", mend_svg_file(file.content), count=1)
+            file.content = mend_svg_file(file.content)
         return True
 
     def _has(self, start: str, address: str) -> bool:

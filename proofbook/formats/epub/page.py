@@ -12,7 +12,8 @@ from xml.etree.ElementTree import Element, SubElement
 from proofbook.base.languages import find_language
 from proofbook.formats.epub import addresses
 from proofbook.formats.epub.attributes import mend_attributes
-from proofbook.formats.epub.foreign import mend_foreign
+from proofbook.formats.epub.foreign import mend_svg
+from proofbook.formats.epub.formulas import mend_formula
 from proofbook.formats.epub.structure import BLOCKS, PHRASES, conform
 from proofbook.formats.epub.stylesheet import for_readers, full_name
 from proofbook.formats.epub.tree import become, parse, remove, serialize
@@ -42,7 +43,8 @@ class Page:
         self, name: str, html: str, language: str, right_to_left: bool, has: Callable[[str], bool]
     ) -> None:
         """`has` puts the file at an address into the book, and says whether it could."""
-        self.name, self._has, self._right_to_left = name, has, right_to_left
+        self.name, self._has = name, has
+        self._right_to_left = right_to_left or 'dir="rtl"' in html  # in any part of it
         self.ids: set[str] = set()
         self.properties: set[str] = set()
         self.alts: list[str] = []
@@ -173,9 +175,15 @@ class Page:
             become(link, "span")
 
     def _mend_foreign(self, root: Element, place: str) -> None:
-        self.properties.add("mathml" if root.tag == "math" else "svg")
-        for address in mend_foreign(root, self._has):
-            self.losses.append(Loss(f"the image {address} cannot be put into an EPUB", place))
+        if root.tag == "math":
+            self.properties.add("mathml")
+            if tags := ", ".join(f"<{t}>" for t in dict.fromkeys(mend_formula(root, self._has))):
+                problem = f"an EPUB cannot have this formula's {tags}, and shows only the content"
+                self.losses.append(Loss(problem, place))
+        else:
+            self.properties.add("svg")
+            for address in mend_svg(root, self._has):
+                self.losses.append(Loss(f"the image {address} cannot be put into an EPUB", place))
         for element in root.iter():
             self._note_id(element)
 

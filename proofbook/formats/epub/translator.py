@@ -16,7 +16,7 @@ from proofbook.formats.shared.translator import SharedTranslator
 _LISTING = re.compile(r"(?<=<pre>)<span></span>(.*?)(?=</pre>)", re.DOTALL)
 _LINE = re.compile(r"(?:<span class=\"hll\">.*\n</span>|.*\n)")
 _INDENT = re.compile(r"(?:<[^>]*>)*( +)")
-_MAY_BE_LOST = PLAYED | {"a", "img", "svg"}
+_MAY_BE_LOST = PLAYED | {"a", "img", "svg", "math"}
 _DEEPEST = 4  # the stylesheet has a rule for each depth
 _WIDTHS = range(44, 73, 4)  # and for each of these widths of an output, in characters
 
@@ -76,6 +76,10 @@ class EpubTranslator(SharedTranslator):
         self.body.append(self.starttag(node, "div"))
 
     visit_notice, depart_answer = visit_answer, SharedTranslator.depart_proof
+
+    def visit_HideCodeCellNode(self, node: nodes.Element) -> None:
+        """MyST-NB's folded cell is laid open, without its prompts to show and to hide it."""
+        raise nodes.SkipDeparture
 
     def visit_reference(self, node: nodes.Element) -> None:
         if any("std-term" in child["classes"] for child in node.findall(nodes.inline)):

@@ -7,7 +7,7 @@ from html import escape
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
-from proofbook.formats.shared.raw_html import Reader
+from proofbook.base.html_parser import Reader
 
 _DEEPEST = 150  # elements; tags that are never closed nest without end
 _KEPT = {"id", "class", "lang", "xml:lang", "dir", "style", "hidden", "title"}

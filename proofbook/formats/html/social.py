@@ -5,7 +5,6 @@ from __future__ import annotations
 import io
 from collections.abc import Iterator
 from dataclasses import replace
-from html.parser import HTMLParser
 from typing import Any
 
 from docutils import nodes
@@ -22,6 +21,7 @@ from proofbook.formats.shared.identity import accent, cover_drawing
 from proofbook.formats.shared.templating import render
 from proofbook.sphinxext.compat import set_by_author
 from proofbook.sphinxext.state import Stop, edition_of
+from proofbook.translations.inline.spans import Html
 
 IMAGE = "social.png"  # in ASSETS
 _WIDTH, _HEIGHT, _MARGIN = 1200, 630, 30
@@ -72,7 +72,7 @@ def add_tags(
     config = app.config
     if "ogp_disable" in (context.get("meta") or {}):
         return
-    given = _MetaTags(context["metatags"]).found
+    given = _meta_tags(context["metatags"])
     is_home = name == config.root_doc
     title = "" if is_home else Markup(context.get("title") or "").striptags()
     description = (
@@ -107,16 +107,9 @@ def _tags(
     return {key: content for key, content in tags.items() if content and key not in given}
 
 
-class _MetaTags(HTMLParser):
-    def __init__(self, html: str) -> None:
-        super().__init__()
-        self.found: dict[str, str] = {}
-        self.feed(html)
-
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        values = dict(attrs)
-        if tag == "meta" and (key := values.get("property") or values.get("name")):
-            self.found[key] = values.get("content") or ""
+def _meta_tags(html: str) -> dict[str, str]:
+    metas = (values for tag, values, _typed in Html(html).opened if tag == "meta")
+    return {m.get("property") or m.get("name") or "": m.get("content") or "" for m in metas}
 
 
 def _opening(doctree: nodes.document | None) -> str:

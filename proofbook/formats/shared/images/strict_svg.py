@@ -1,4 +1,4 @@
-"""Which SVG files an EPUB can hold as they are. Drawing programs write much that it cannot."""
+"""Which SVG files an EPUB can hold. Drawing programs write much that it cannot."""
 
 from __future__ import annotations
 
@@ -8,22 +8,28 @@ from xml.etree.ElementTree import Element
 SVG = "{http://www.w3.org/2000/svg}"
 _CSS_FILE = re.compile(rb"""@import|url\((?:[\s"']|&quot;)*+(?!#|data:)""")
 _CSS_ID = re.compile(r"""url\(["']?#([^"')]+)""")
-_ID = re.compile(r"[^\W\d][\w.-]*")
-#: The usual part of SVG 1.1.
-_ELEMENTS = re.compile(
-    "svg|g|defs|symbol|use|switch|title|desc|metadata|style|image|foreignObject|path|rect|circle"
-    "|ellipse|line|polyline|polygon|text|tspan|textPath|marker|pattern|clipPath|mask|stop|filter"
-    r"|(linear|radial)Gradient|fe(?!DropShadow)[A-Z]\w+|animate\w*|set"
+#: Of SVG 1.1, which is all that EPUB 3.2 allows.
+SVG_ELEMENT = re.compile(
+    "svg|g|a|defs|desc|title|symbol|use|image|switch|style|path|rect|circle|ellipse|line|polyline"
+    "|polygon|text|tspan|textPath|marker|(linear|radial)Gradient|stop|pattern|clipPath|mask|filter"
+    "|fe(?!DropShadow)[A-Z][A-Za-z]+|foreign[Oo]bject|animate(Motion|Transform)?|set|mpath|view"
 )
-_ATTRIBUTES = re.compile(
-    r"id|class|style|type|version|role|href|width|height|viewBox|preserveAspectRatio|transform"
-    r"|[cdfr]?[xy]|[xy][12]|r|d|points|offset|opacity|color|display|visibility|overflow|filter"
-    r"|(fill|stroke|stop|flood|clip|font|marker|color|aria|data)(-[\w-]+)?|mask|\w+-rendering"
-    r"|text-(anchor|decoration)|(letter|word)-spacing|\w+-baseline|enable-background|textLength"
-    r"|\w+Units|\w+Transform|marker(Width|Height)|ref[XY]|orient|spreadMethod|pointer-events"
-    r"|in2?|result|mode|operator|values|stdDeviation|attributeName|from|to|dur|begin|repeatCount"
-    r"|requiredFeatures|baseProfile|\{.*"
+SVG_ATTRIBUTE = re.compile(
+    "id|class|style|role|aria-(hidden|label)|xmlns(:xlink)?|xml:(space|lang)|(xlink:)?href|viewBox"
+    "|[cdfr]?[xy]|[xy][12]|[rdz]|width|height|points|transform|preserveAspectRatio|offset|rotate"
+    "|(fill|stroke|font|stop|flood|marker|clip|color)(-[a-z-]+)?|opacity|mask|filter|display"
+    "|visibility|overflow|text-(anchor|decoration|rendering)|(shape|image)-rendering|writing-mode"
+    "|(dominant|alignment)-baseline|baseline-shift|(letter|word)-spacing|lighting-color|direction"
+    "|[a-z][A-Za-z]+(Units|Transform|Length)|marker(Width|Height)|ref[XY]|orient|spreadMethod"
+    "|startOffset|lengthAdjust|required(Features|Extensions)|systemLanguage|type|media"
+    "|in2?|result|mode|operator|k[1-4]|values|stdDeviation|radius|scale|slope|intercept|seed"
+    "|tableValues|baseFrequency|numOctaves|[xy]ChannelSelector|attribute(Name|Type)|begin|dur|end"
+    "|azimuth|elevation|surfaceScale|(specular|diffuse)(Constant|Exponent)|pointsAt[XYZ]|order"
+    "|kernelMatrix|divisor|bias|edgeMode|amplitude|exponent|enable-background|pointer-events"
+    "|from|to|by|path|repeat(Count|Dur)|key(Times|Splines|Points)|calcMode|additive|accumulate"
 )
+#: What an EPUB drops with no change to the picture.
+_UNSEEN = re.compile(r"\{.*|(aria|data)-[\w-]+|version|baseProfile")
 _REQUIRED = {"path": {"d"}, "rect": {"width", "height"}, "image": {"width", "height"}}
 
 
@@ -42,16 +48,14 @@ def is_self_contained(root: Element, text: bytes) -> bool:
     return True
 
 
-def is_surely_valid(root: Element) -> bool:
+def survives_packing(root: Element) -> bool:
+    """Whether it is valid and looks the same once `epub.foreign` has mended it."""
     elements = [each for each in root.iter() if each.tag.startswith(SVG)]
-    ids = [each.attrib["id"] for each in elements if "id" in each.attrib]
     values = (value for each in elements for value in each.attrib.values())
     used = {name for value in values for name in _CSS_ID.findall(value)}
-    if len(set(ids)) < len(ids) or not all(map(_ID.fullmatch, ids)) or not used <= set(ids):
-        return False
-    return all(
-        _ELEMENTS.fullmatch(tag := each.tag.removeprefix(SVG))
-        and all(map(_ATTRIBUTES.fullmatch, each.attrib))
+    return used <= {each.get("id") for each in elements} and all(
+        (SVG_ELEMENT.fullmatch(tag := each.tag.removeprefix(SVG)) or tag == "metadata")
+        and all(SVG_ATTRIBUTE.fullmatch(name) or _UNSEEN.fullmatch(name) for name in each.attrib)
         and _REQUIRED.get(tag, set()) <= each.attrib.keys()
         for each in elements
     )

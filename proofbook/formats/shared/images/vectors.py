@@ -14,7 +14,7 @@ from xml.etree import ElementTree
 
 from proofbook.formats import Format
 from proofbook.formats.shared.images.picture import MOST_POINTS, Picture, Unavailable, Unshowable
-from proofbook.formats.shared.images.strict_svg import SVG, is_self_contained, is_surely_valid
+from proofbook.formats.shared.images.strict_svg import SVG, is_self_contained, survives_packing
 
 _PACKAGES = {"rsvg-convert": "librsvg2-bin", "pdftocairo": "poppler-utils"}
 _PATIENCE = 60  # seconds
@@ -38,7 +38,7 @@ def convert_svg(data: bytes, path: Path | None, format: Format) -> Picture:
     is_kept = format.is_site
     if not format.is_site and not format.is_printed and is_self_contained(root, text):
         # Readers show what is not quite valid, and that is better than a loss.
-        is_kept = is_surely_valid(root) or bool(loss) or not shutil.which("rsvg-convert")
+        is_kept = survives_packing(root) or bool(loss) or not shutil.which("rsvg-convert")
     if is_kept and root.tag == f"{SVG}svg":  # without its namespace, a browser shows nothing
         return Picture(".svg", None if text is data else text)
     source = [str(path)] if path else []
