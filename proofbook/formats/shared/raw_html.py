@@ -7,12 +7,14 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from html import escape
-from html.parser import HTMLParser
 from itertools import accumulate
 
 from docutils import nodes
 from docutils.utils import get_source_line
 from sphinx.application import Sphinx
+
+from proofbook.base.html_parser import Reader
+from proofbook.formats.shared.stand_ins import warn_of_loss
 
 PRIORITY = 60  # after `only` has chosen, and before images are extracted and converted
 PLAYED = {"iframe", "video", "audio", "embed", "object", "canvas"}
@@ -20,6 +22,9 @@ _SHIFTED = {
     "sub": str.maketrans("0123456789+-−", "₀₁₂₃₄₅₆₇₈₉₊₋₋"),
     "sup": str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻"),
 }
+#: A browser takes all that follows one of these for its content, up to its end tag.
+_SWALLOWING = "script", "style", "template", "textarea", "title", "xmp", "plaintext", "noscript"
+_OPENS = re.compile(rf"<({'|'.join(_SWALLOWING)})(?:\s[^<]*)?>", re.IGNORECASE)
 _SCHEME = re.compile(r"[A-Za-z][\w+.-]*:|//")
 _LINKABLE = re.compile(r"(?:https?|s?ftp)://[^/?#\s]|(?:mailto|tel):.", re.IGNORECASE)
 
@@ -40,12 +45,6 @@ class Tag:
         """The rest stays as it was typed, since case matters in SVG."""
         cut = len(self.name) + 1
         return f'{self.typed[:cut]} {name}="{escape(str(value))}"{self.typed[cut:]}'
-
-
-class Reader(HTMLParser):
-    def parse_marked_section(self, i: int, report: bool = True) -> int:
-        """Python's own method can fail an assertion at `<![`. To a browser it starts a comment."""
-        return self.parse_bogus_comment(i)
 
 
 class _Tags(Reader):
@@ -146,6 +145,19 @@ def rewritten(raw: nodes.raw, change: Callable[[Tag], str]) -> str:
         parts += source[done : tag.start], change(tag)
         done = tag.end
     return "".join(parts) + source[done:]
+
+
+def show_stray_tags(app: Sphinx, doctree: nodes.document) -> None:
+    """A sentence that speaks of `<script>` with no code marks would take the rest of its page."""
+    raws = [raw for raw in doctree.findall(nodes.raw) if is_html(raw)]
+    opening = [(raw, tag[1].lower()) for raw in raws if (tag := _OPENS.fullmatch(raw.astext()))]
+    page = "".join(raw.astext() for raw in raws).lower() if opening else ""
+    unclosed = {name for name in _SWALLOWING if page.count(f"<{name}") > page.count(f"</{name}")}
+    for raw, name in opening:
+        is_stray = name in unclosed and isinstance(raw.parent, nodes.TextElement)
+        if is_stray and f"</{name}" not in raw.parent.astext().lower():
+            warn_of_loss(raw, f"<{name}> is never closed, so it is shown as code")
+            raw.replace_self(nodes.literal(raw.astext(), raw.astext()))
 
 
 def note_lines(app: Sphinx, doctree: nodes.document) -> None:

@@ -266,12 +266,13 @@ def test_remote_images_are_fetched_once_or_linked(tmp_path, server):
     address, asked = server
     page = "".join(f"![The {n}]({address}/{n})\n\n" for n in ("good", "gone", "page", "silent"))
     page += f"```{{only}} latex\n![Unused]({address}/unused)\n```\n"
+    page += f'\n<img src="{address}/good" alt="In HTML">\n'
     book, local = TestBook(tmp_path, {"source/index.md": f"# A\n\n{page}"}), {"no_proxy": "*"}
     book.html()
     assert asked == []
     said = book.run("build", "-f", "epub", env=local)
     assert re.findall(r"index.md:(\d+)", said) == ["5", "7", "9"]
-    assert len(in_epub(book, "index")) == 1
+    assert len(in_epub(book, "index")) == 2
     with zipfile.ZipFile(epub_of(book)) as epub:
         assert f'href="{address}/gone">The gone</a>' in epub.read("index.xhtml").decode()
     book.edit("source/index.md", f"{address}/silent", f"{address}/good")

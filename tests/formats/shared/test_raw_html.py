@@ -10,6 +10,7 @@ import pytest
 from books import MYST, TestBook, text_of
 from bs4 import BeautifulSoup
 from finished import TEX, epub_text, epubcheck, pdftotext
+from offline import offline
 from PIL import Image
 from pypdf import PdfReader
 
@@ -38,13 +39,13 @@ def book(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def pdf(book):
-    book.said_of_pdf = book.run("build", "-f", "pdf", "-l", "ja")
+    book.said_of_pdf = book.run("build", "-f", "pdf", "-l", "ja", env=offline())
     return book.root / "build" / "pdf" / "test-book-ja.pdf"
 
 
 @pytest.fixture(scope="module")
 def epub(book):
-    book.said_of_epub = book.run("build", "-f", "epub", "-l", "ar")
+    book.said_of_epub = book.run("build", "-f", "epub", "-l", "ar", env=offline())
     return book.root / "build" / "epub" / "test-book-ar.epub"
 
 
@@ -104,14 +105,14 @@ def test_styles_images_and_links_in_print(book, pdf):
 def test_print_names_the_line_of_each_loss_and_passes_the_audit(book, pdf):
     found = places(book.said_of_pdf)
     assert {"deep/blocks.md:50", "deep/blocks.md:51", "deep/blocks.md:52", "sloppy.md:4"} <= found
-    assert not any(place.startswith("phrases") for place in found)
-    book.run("audit", "-f", "pdf", "-l", "ja")
+    assert {place for place in found if place.startswith("phrases")} == {"phrases.md:36"}
+    book.run("audit", "-f", "pdf", "-l", "ja", env=offline())
 
 
 @pytest.mark.tools("epubcheck")
 def test_epubcheck_and_the_audit_accept_it(book, epub):
     epubcheck(epub)
-    book.run("audit", "-f", "epub", "-l", "ar")
+    book.run("audit", "-f", "epub", "-l", "ar", env=offline())
 
 
 @pytest.mark.slow

@@ -5,7 +5,7 @@ from __future__ import annotations
 from docutils import nodes
 from sphinx.application import Sphinx
 
-from proofbook.formats import format_of
+from proofbook.formats import EPUB, PDF, format_of
 from proofbook.sphinxext.compat import remove_stock_fetching
 
 _DIAGRAMS = {"sphinx.ext.graphviz", "sphinxcontrib.mermaid"}
@@ -30,6 +30,10 @@ def _prepare(app: Sphinx, doctree: nodes.document, docname: str) -> None:
         from proofbook.formats.shared.images.diagrams import draw_diagrams
 
         draw_diagrams(app, doctree)
+    if "sphinxcontrib.video" in app.extensions and app.builder.name in {EPUB.builder, PDF.builder}:
+        from proofbook.formats.shared.images.films import replace_films
+
+        replace_films(doctree)
     if found := [node for node in doctree.findall(nodes.image) if not node.get("drawing")]:
         from proofbook.formats.shared.images.placing import Placer
 

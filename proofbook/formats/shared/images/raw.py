@@ -1,4 +1,4 @@
-"""Images that only raw HTML names, which Sphinx would neither notice nor copy."""
+"""Images, films and sounds that only raw HTML names, which Sphinx would neither notice nor copy."""
 
 from __future__ import annotations
 
@@ -31,21 +31,27 @@ from proofbook.formats.shared.raw_html import (
     is_html,
     note_lines,
     rewritten,
+    show_stray_tags,
     tags,
 )
 from proofbook.sphinxext.compat import builder_of
-from proofbook.sphinxext.state import edition_of
+from proofbook.sphinxext.names import image_name, is_address
 
-_NAMING = {"img": ("src", "srcset"), "source": ("srcset",), "video": ("poster",)}
-_MAY_NAME = re.compile("<(?:img|source|video)", re.IGNORECASE)
+_NAMING = {"img": ("src", "srcset"), "source": ("src", "srcset"), "video": ("src", "poster")}
+_NAMING |= {"audio": ("src",), "track": ("src",), "embed": ("src",), "object": ("data",)}
+_NAMING |= {"a": ("href",)}
+_MAY_NAME = re.compile(rf"<(?:{'|'.join(_NAMING)})\s", re.IGNORECASE)
 _SUFFIXES = {".apng", ".avif", ".bmp", ".gif", ".ico", ".jpeg", ".jpg", ".png", ".svg", ".svgz"}
-_SUFFIXES |= {".tif", ".tiff", ".webp"}
+_SUFFIXES |= {".tif", ".tiff", ".webp", ".pdf", ".vtt", ".m4v", ".mov", ".mp4", ".ogv", ".webm"}
+_SUFFIXES |= {".aac", ".flac", ".m4a", ".mp3", ".oga", ".ogg", ".opus", ".wav"}
 _SHOWN = "alt", "width", "height", "style", "align", "title", "hidden"
+_ON_THE_WEB = re.compile("(?:https?:)?//", re.IGNORECASE)
 _CHOICE = re.compile(r"(?:^|(?<=,))(\s*)([^\s,]+)")  # an address in a srcset
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
     app.connect("doctree-read", note_lines)
+    app.connect("doctree-read", show_stray_tags)
     app.connect("doctree-read", note_images)
     app.add_post_transform(PublishImages)
     app.add_post_transform(ExtractImages)
@@ -53,15 +59,21 @@ def setup(app: Sphinx) -> ExtensionMetadata:
 
 
 def note_images(app: Sphinx, doctree: nodes.document) -> None:
-    """Gives each raw node `images`: the file, from the source folder, of each address in it."""
+    """Gives each raw node `images`: for each address in it, a file from the source folder.
+
+    An `<img>` on the web has its whole address there, for the formats that fetch it.
+    """
     env = app.env
     for raw in doctree.findall(nodes.raw):
-        if is_html(raw) and _MAY_NAME.search(raw.astext()):
-            for address in (each for tag in tags(raw) for each in _addresses(tag)):
-                if file := _find(env, address):
+        for tag in tags(raw) if is_html(raw) and _MAY_NAME.search(raw.astext()) else ():
+            for address in _addresses(tag):
+                if file := _find(env, address.strip()):
                     raw.attributes.setdefault("images", {})[address] = file
                     env.images.add_file(env.docname, file)
                     env.note_dependency(file)
+                elif tag.name == "img" and _ON_THE_WEB.match(address.strip()):
+                    whole = image_name(env, address.strip(), env.docname)
+                    raw.attributes.setdefault("images", {})[address] = whole
 
 
 def _addresses(tag: Tag) -> Iterator[str]:
@@ -71,33 +83,22 @@ def _addresses(tag: Tag) -> Iterator[str]:
 
 
 def _find(env: BuildEnvironment, address: str) -> str | None:
-    """Where the site would have it, or else beside the page, as an image in Markdown is."""
-    path = locate("", address.strip())[0]
-    if is_external(address.strip()) or posixpath.splitext(path)[1].lower() not in _SUFFIXES:
+    """As an image in Markdown is found."""
+    suffix = posixpath.splitext(locate("", address)[0])[1]
+    if is_external(address) or suffix.lower() not in _SUFFIXES:
         return None
-    own = env.relfn2path(search_image_for_language(path, env), env.docname)[1]
-    for file in (*_served(env, env.docname, address), Path(own)):
-        if os.path.isfile(file):
-            return Path(os.path.relpath(file, env.srcdir)).as_posix()
-    if not path.lstrip("./").startswith(("_static/", "_images/")):
-        env.note_dependency(own)  # it may come
+    name = image_name(env, address, env.docname)
+    file, path = env.relfn2path(search_image_for_language(name, env), env.docname)
+    if os.path.isfile(path):
+        return file
+    if not address.lstrip("./").startswith(("_static/", "_images/", "_downloads/")):
+        env.note_dependency(path)  # it may come
     return None
-
-
-def _served(env: BuildEnvironment, docname: str, address: str) -> Iterator[Path]:
-    """The files that Sphinx would copy to this address."""
-    name = locate(docname, address.strip())[0].lstrip("/")
-    roots = [(root, name) for root in env.config.html_extra_path]
-    if name.startswith("_static/"):
-        roots += [(root, name.removeprefix("_static/")) for root in env.config.html_static_path]
-    confdir = edition_of(env.config).book.conf_dir
-    for root, rest in reversed(roots):
-        yield Path(confdir, root) if Path(root).name == rest else Path(confdir, root, rest)
 
 
 def image_node(file: str, alt: str, source: str | None, line: int | None) -> nodes.image:
     """As Sphinx leaves one that it has read."""
-    image = nodes.image(uri=file, candidates={"?" if file.startswith("data:") else "*": file})
+    image = nodes.image(uri=file, candidates={"?" if is_address(file) else "*": file})
     image.source, image.line = source, line
     if alt:
         image["alt"] = alt
@@ -134,11 +135,14 @@ class PublishImages(SphinxPostTransform):
         builder, docname, file = builder_of(self.env), self.env.docname, files.get(address)
         if not file or file not in self.env.images:
             return address
-        is_served = any(map(os.path.isfile, _served(self.env, docname, address)))
-        if is_served and not address.startswith("/"):
+        # Sphinx has copied the static and the extra files by now.
+        page = builder.get_target_uri(docname).partition("#")[0]
+        served = locate(page, address.strip())[0]
+        is_apart = served.startswith(("/", "../", builder.imagedir))
+        if not is_apart and os.path.isfile(Path(builder.outdir, served)):
             return address
         name = builder.images[file] = self.env.images[file][1]
-        folder = relative_uri(builder.get_target_uri(docname), builder.imagedir)
+        folder = relative_uri(page, builder.imagedir)
         return posixpath.join(folder, quote(name)) + "".join(address.partition("#")[1:])
 
 
