@@ -27,6 +27,13 @@ class _SiteTranslator(SharedTranslator):
     equation_class, number_class = "math mathml", "equation-number"
     equation_html = '<div class="formula">{math}</div>{number}'
 
+    def starttag(self, node: Any, tagname: str, *args: Any, **attributes: Any) -> str:
+        """Other themes run from the left in every language, so the text turns within them."""
+        is_outermost = isinstance(getattr(node, "parent", None), nodes.document)
+        if is_outermost and edition_of(self.config).language.right_to_left:
+            attributes.setdefault("dir", "rtl")
+        return super().starttag(node, tagname, *args, **attributes)
+
     def visit_reference(self, node: Any) -> None:
         if "measured-link" in node["classes"]:
             _, file = self.words, f"{proof_name(node[0]['expression'])}.py"

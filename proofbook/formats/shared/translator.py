@@ -23,11 +23,21 @@ _VALUE = r'(<a class="measured-link[^>]*>)?<span class="measured"[^>]*>[^<]{1,20
 _UNIT = rf"[nµμm]?s\b|[kKMGT]?i?(?:B|Hz|FLOP)\b|%|×|[{HAN}]"  # the last is such as 倍 or 个
 _NUMBERED = r'<span class="std std-(?:numref|doc|ref)">(?=[^<]*\d)[^<]{1,10}</span>'  # "Fig. 0.3"
 _PHRASE = re.compile(rf"{_VALUE} (?:{_UNIT})|{_NUMBERED}", re.ASCII)
+_TURNING = nodes.bullet_list | nodes.enumerated_list | nodes.definition_list | nodes.table
 
 
 def keep_together(html: str) -> str:
     """Marks short phrases with a class, as a no-break space would differ from the print."""
     return _PHRASE.sub(r'<span class="unbroken">\g<0></span>', html)
+
+
+def _is_wholly_in(language: str, node: Any) -> bool:
+    """A list with nothing translated takes its bullets along, and a table its columns."""
+    if not isinstance(node, _TURNING):
+        return language in node.get("classes", ())
+    messages = [each for each in node.findall(nodes.TextElement) if "translated" in each]
+    has_words = any(language in each["classes"] for each in messages)
+    return has_words and not any(each["translated"] for each in messages)
 
 
 class SharedTranslator(HTML5Translator):
@@ -44,16 +54,17 @@ class SharedTranslator(HTML5Translator):
     def words(self, phrase: str) -> str:
         return edition_of(self.config).words(phrase)
 
+    @cached_property
+    def _opposite_language(self) -> str:
+        """The class of untranslated text, if that runs against the edition."""
+        edition = edition_of(self.config)
+        source = edition.book.source_language
+        return f"language-{source.tag}" if source.direction != edition.language.direction else ""
+
     def starttag(self, node: Any, tagname: str, *args: Any, **attributes: Any) -> str:
         """Untranslated text keeps its own direction."""
-        if classes := node.get("classes"):
-            edition = edition_of(self.config)
-            source = edition.book.source_language
-            if (
-                f"language-{source.tag}" in classes
-                and source.direction != edition.language.direction
-            ):
-                attributes["dir"] = source.direction
+        if (language := self._opposite_language) and _is_wholly_in(language, node):
+            attributes["dir"] = edition_of(self.config).book.source_language.direction
         return super().starttag(node, tagname, *args, **attributes)
 
     def visit_measured(self, node: nodes.Element) -> None:
