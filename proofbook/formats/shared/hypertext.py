@@ -181,6 +181,7 @@ def locate(start: str, address: str) -> tuple[str, str]:
 def read_documents(documents: Mapping[str, Document], exists: Callable[[str], bool]) -> Readback:
     """`exists` is asked about each file that a link leads to and that is not among these."""
     readback, exists = Readback(), cache(exists)
+    missing: dict[str, list[tuple[str, str]]] = {}  # a theme's file is missed by every page
     for name, document in documents.items():
         page = posixpath.splitext(name)[0]
         readback.texts[page], marks = document.read(page, name)
@@ -193,7 +194,10 @@ def read_documents(documents: Mapping[str, Document], exists: Callable[[str], bo
         for address in dict.fromkeys(internal):
             target, fragment = locate(name, address)
             if target not in documents and not exists(target):
-                readback.problems.append((name, f"the link to {address} is broken: no such file"))
+                missing.setdefault(target, []).append((name, address))
             elif target in documents and fragment not in documents[target].ids:
                 readback.problems.append((name, f"the link to {address} is broken: no such anchor"))
+    for (name, address), *others in missing.values():
+        more = f" ({len(others)} more like it)" if others else ""
+        readback.problems.append((name, f"the link to {address} is broken: no such file{more}"))
     return readback
