@@ -167,6 +167,6 @@ def test_what_extensions_fold_or_play_keeps_its_words_in_an_epub(tmp_path):
     conf = 'import sys\nsys.path.insert(0, ".")\nnb_execution_mode = "off"\n'
     conf += 'extensions[:0] = ["myst_nb", "sphinx_design", "sphinxcontrib.video"]\n'
     book = TestBook(tmp_path, {"source/index.md": CELLS, "sphinxcontrib/video.py": VIDEO}, conf)
-    assert "index.md:7: warning: only the site can play" in book.run("build", "-f", "epub")
+    assert "warning: only the site can play knead.webm" in book.run("build", "-f", "epub")
     text = " ".join(epub_text(tmp_path / "build/epub/test-book-en.epub").split())
     assert "[Kneading] By hand knead(twice) Why For the crumb." in text

@@ -14,6 +14,8 @@ from offline import offline
 from PIL import Image
 from pypdf import PdfReader
 
+from proofbook.formats.epub.foreign import mend_svg_file
+
 pytestmark = pytest.mark.filterwarnings("ignore::bs4.XMLParsedAsHTMLWarning")
 in_print = pytest.mark.tools(*TEX, "rsvg-convert")
 
@@ -124,10 +126,14 @@ def test_an_epub_keeps_every_word_and_names_each_loss(book, epub):
     assert {"deep/blocks.md:50", "deep/blocks.md:52", "sloppy.md:4", "sloppy.md:27"} <= found
     image = page_of(epub, "deep/blocks.xhtml").find("img", alt="A pan")
     assert (image["src"], image["width"]) == ("../_images/pot.png", "60")
-    drawing = page_of(epub, "_images/drawn.svg")
+    assert "Phrases and H₂O" in text_of(page_of(epub, "nav.xhtml"))
+
+
+def test_an_svg_that_cannot_become_pixels_is_mended():
+    drawn = (Path(__file__).parent / "raw_html/source/drawn.svg").read_bytes()
+    drawing = BeautifulSoup(mend_svg_file(drawn).decode(), "html.parser")
     assert drawing.rect["fill"] == f"url(#{drawing.lineargradient['id']})"
     assert "filter" not in drawing.rect.attrs
-    assert "Phrases and H₂O" in text_of(page_of(epub, "nav.xhtml"))
 
 
 @pytest.mark.slow

@@ -37,9 +37,9 @@ from proofbook.formats.shared.raw_html import (
 from proofbook.sphinxext.compat import builder_of
 from proofbook.sphinxext.names import image_name, is_address
 
-_NAMING = {"img": ("src", "srcset"), "source": ("src", "srcset"), "video": ("src", "poster")}
-_NAMING |= {"audio": ("src",), "track": ("src",), "embed": ("src",), "object": ("data",)}
-_NAMING |= {"a": ("href",)}
+_NAMING: dict[str, tuple[str, ...]] = dict.fromkeys(("img", "source"), ("src", "srcset"))
+_NAMING |= dict.fromkeys(("audio", "track", "embed"), ("src",))
+_NAMING |= {"video": ("src", "poster"), "object": ("data",), "a": ("href",)}
 _MAY_NAME = re.compile(rf"<(?:{'|'.join(_NAMING)})\s", re.IGNORECASE)
 _SUFFIXES = {".apng", ".avif", ".bmp", ".gif", ".ico", ".jpeg", ".jpg", ".png", ".svg", ".svgz"}
 _SUFFIXES |= {".tif", ".tiff", ".webp", ".pdf", ".vtt", ".m4v", ".mov", ".mp4", ".ogv", ".webm"}
