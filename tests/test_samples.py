@@ -6,6 +6,7 @@ import re
 import pytest
 from books import ROOT, TestBook, main_of
 from finished import TEX, epub_text, epubcheck, pdftotext
+from offline import offline
 from pypdf import PdfReader
 
 from proofbook.formats.pdf.content import Font, runs
@@ -66,7 +67,7 @@ def unspaced(text):
 def test_sample(name, expected, tmp_path):
     assert expected.keys() <= KNOWN
     book = TestBook.sample(name, tmp_path)
-    said = book.run(*expected["command"], ok=expected["exit"] == 0)
+    said = book.run(*expected["command"], ok=expected["exit"] == 0, env=offline())
     assert [each for each in expected["says"] if each not in said] == []
     assert [each for each in expected["never_says"] if each in said] == []
     for file, wanted in expected["files"].items():

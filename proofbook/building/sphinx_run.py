@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import io
+import os
 import re
 import sys
 import tempfile
@@ -131,6 +132,8 @@ def _parse_warnings(book: Book, log: str) -> Iterator[Fault]:
     starts = list(_WARNING.finditer(log))
     for found, end in zip(starts, [*(each.start() for each in starts[1:]), None], strict=False):
         path = Path(found["path"] or book.conf_dir / "conf.py")
+        if not os.path.isfile(path) and os.path.isfile(page := os.path.splitext(path)[0]):
+            path = Path(page)  # Sphinx took a file's name for a page's, and added a suffix
         message = log[found.end() : end].strip().removesuffix(" [proofbook]")
         yield Fault(path, int(found["line"] or 0), message, warning=True)
 

@@ -22,7 +22,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.connect("builder-inited", imprint.check_isbns, priority=50)
     app.connect("builder-inited", images.join_builder)
     app.connect("builder-inited", markup.join_builder)
-    app.setup_extension("proofbook.formats.shared.raw_images")
+    app.setup_extension("proofbook.formats.shared.images.raw")
     app.connect("write-started", identity.draw_cover, priority=30)
     for format in FORMATS.values():
         app.setup_extension(format.extension)

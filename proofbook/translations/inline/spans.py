@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from html.parser import HTMLParser
 from typing import NamedTuple
+
+from proofbook.base.html_parser import Reader
 
 GAP = "\ufffc"  # stands in prose for a piece of markup
 #: The two roles as they stand in text that no parser reads, such as alt text.
@@ -81,7 +82,7 @@ def has_words(spans: Iterable[Span]) -> bool:
     )
 
 
-class Html(HTMLParser):
+class Html(Reader):
     """The tags and the visible text of some raw HTML."""
 
     def __init__(self, source: str) -> None:
@@ -100,7 +101,3 @@ class Html(HTMLParser):
     def handle_data(self, data: str) -> None:
         if self.cdata_elem not in {"script", "style"}:
             self.text += f" {data}"
-
-    def parse_marked_section(self, i: int, report: bool = True) -> int:
-        """Python's own method can fail an assertion at `<![`. To a browser it starts a comment."""
-        return self.parse_bogus_comment(i)

@@ -10,8 +10,8 @@ from xml.etree.ElementTree import Element, tostring
 from docutils import nodes
 
 from proofbook.formats.pdf.markup.source import Source, name_of, style_of
+from proofbook.formats.shared.images.raw import image_node
 from proofbook.formats.shared.raw_html import PLAYED, is_linkable
-from proofbook.formats.shared.raw_images import image_node
 from proofbook.formats.shared.stand_ins import stand_in
 
 _LENGTH = re.compile(r"(\d{1,5}(?:\.\d+)?)(px|%|r?em|ex|pt|cm|mm|in|)")
@@ -62,9 +62,7 @@ def _image(source: Source, element: Element) -> list[nodes.Node]:
         return [_sized(image_node(file, alt, place.source, place.line), element)]
     if not address:
         return [nodes.Text(alt)]
-    link = address if is_linkable(address) else ""
-    why = "is not fetched for raw HTML; keep a copy in the book" if link else "was not found"
-    return [stand_in(place, f"the image {address} {why}", alt or address, link)]
+    return [stand_in(place, f"the image {address} was not found", alt or address)]
 
 
 def _drawing(source: Source, svg: Element) -> list[nodes.Node]:
