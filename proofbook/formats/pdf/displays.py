@@ -53,16 +53,29 @@ def display(tokens: list[str], number: str, label: str) -> str:
     rows, has_columns = outermost.count(_ROW) + 1, "&" in outermost
     if not name and (rows > _ROWS_KEPT_WHOLE or r"\tag" in outermost or r"\intertext" in outermost):
         name = "align" if has_columns else "gather"
-    latex = joined(body)
+    latex, boxed = joined(body), _boxed(name, body, has_columns)
     if not name:
         name, inner = "equation", "split" if has_columns or rows == 1 else "gathered"
         if r"\begin{split}" in body:
             inner = "aligned" if has_columns else "gathered"
         latex = rf"\begin{{{inner}}}{'{}' * latex.startswith('[')}{latex}\end{{{inner}}}"
-    if number:
-        latex += rf"\tag{{{number}}}\label{{{label}}}"
-    latex = f"{before}\\begin{{{name}*}}\n{latex}\n\\end{{{name}*}}"
+    tag = rf"\tag{{{number}}}\label{{{label}}}" if number else ""
+    latex = f"\\begin{{{name}*}}\n{latex}{tag}\n\\end{{{name}*}}"
+    if boxed:
+        latex = f"\\proofbookfitted{{{boxed}}}{{{number}}}{{{tag}}}{{%\n{latex}}}"
+    latex = before + latex
     return rf"{{\allowdisplaybreaks{latex}}}" if rows > _ROWS_KEPT_WHOLE else latex
+
+
+def _boxed(name: str, body: list[str], has_columns: bool) -> str:
+    """The same rows in a form that can be measured and scaled, if they have one."""
+    if {r"\intertext", r"\shortintertext", r"\displaybreak", r"\label"}.intersection(body):
+        return ""
+    inner = _INNER.get(name) or ("aligned" if has_columns else "gathered")
+    as_inner = {r"\begin{split}": r"\begin{aligned}", r"\end{split}": r"\end{aligned}"}
+    as_inner |= {r"\shoveleft": "", r"\shoveright": ""}
+    latex = joined(filter(None, (as_inner.get(each, each) for each in _tags_as_words(body))))
+    return rf"\begin{{{inner}}}{'{}' * latex.startswith('[')}{latex}\end{{{inner}}}"
 
 
 def _trimmed(tokens: Iterable[str]) -> list[str]:

@@ -25,6 +25,7 @@ _TALL = re.compile(
     r"(?m)^(?:Overfull \\vbox \(|.*Float too large for page by )([\d.]+)pt(?:.* line (\d+))?"
 )
 _PAGE_END = re.compile(r"proofbook page ends at line (\d+)")
+_SHRUNK = re.compile(r"proofbook shrinks at line (\d+)")
 _NO_TEXT = re.compile(r"$|%|\\(proofbook(number|item)|sphinxstepscope|begin\{proofbooktable)")
 _VISIBLE_POINTS = 3.0
 _FOOT_POINTS = 14.0  # so much can stand in the bottom margin unnoticed
@@ -77,7 +78,10 @@ class Log:
             key = (*self._origin(line), way)
             most[key] = max(points, most.get(key, 0))
         edition = self._language.folder
-        return missing_glyphs(self._book, self._language, self._path, self._text) + [
+        small = f"this formula is so wide that the PDF has it at under half its size ({edition})"
+        faults = missing_glyphs(self._book, self._language, self._path, self._text)
+        faults += (Fault(*self._origin(int(n)), small, True) for n in _SHRUNK.findall(self._text))
+        return faults + [
             Fault(path, line, f"this is {points:.0f} pt too {way} for the PDF ({edition})", True)
             for (path, line, way), points in most.items()
         ]
