@@ -9,8 +9,8 @@ from docutils import nodes
 from sphinx import addnodes
 from sphinx.builders.latex.nodes import footnotemark, footnotetext
 from sphinx.util.nodes import traverse_parent
-from sphinx.writers.latex import LaTeXTranslator
 
+from proofbook.formats.pdf.panels import PanelTranslator, is_panel
 from proofbook.formats.pdf.tables import lines_of
 from proofbook.sphinxext.directives.nodes import answer, proof
 
@@ -19,7 +19,7 @@ _TALLEST_FLOAT = 24  # lines
 _TALLEST_BOX = 500  # TeX can measure nothing over 30 pages tall
 
 
-class NestingTranslator(LaTeXTranslator):
+class NestingTranslator(PanelTranslator):
     def dispatch_visit(self, node: nodes.Node) -> None:
         if _is_huge_box(node):
             self.body.append("\n\\begingroup\\proofbookconfined ")
@@ -74,14 +74,6 @@ class NestingTranslator(LaTeXTranslator):
         for mark, number in numbers.items():
             self.body.append(rf"\proofbookfootnotemark{{{number}}}{{{self.encode(mark)}}}")
 
-    def visit_section(self, node: nodes.Element) -> None:
-        """sphinx-proof finds a theorem's page, and so its number, by a section named as the page
-        is. Names come from the source, and one that is translated or has markup would not match."""
-        page = node.setdefault("docname", self.curfilestack[-1])
-        if "sphinx_proof" in self.config.extensions and page in self.builder.env.titles:
-            node["names"].append(self.builder.env.titles[page].astext().lower())
-        super().visit_section(node)
-
     def visit_footnote(self, node: nodes.Element) -> None:
         super().visit_footnote(node)
         self._confine(node)
@@ -114,6 +106,13 @@ class NestingTranslator(LaTeXTranslator):
         super().depart_figure(node)
         self.in_minipage -= node["in_place"]
 
+    def visit_image(self, node: nodes.Element) -> None:
+        """One that cannot float may shrink, sooner than leave much of a page empty."""
+        is_alone = isinstance(node.parent, nodes.section)
+        self.body.append("\n\\begin{proofbookpicture}" * is_alone)
+        super().visit_image(node)
+        self.body.append("\\end{proofbookpicture}\n" * is_alone)
+
     def visit_admonition(self, node: nodes.Element) -> None:
         if node.children and isinstance(node[0], nodes.title):
             super().visit_admonition(node)
@@ -131,6 +130,7 @@ class NestingTranslator(LaTeXTranslator):
 
 def _is_huge_box(node: nodes.Node) -> bool:
     is_box = isinstance(node, nodes.Admonition | nodes.topic | nodes.sidebar | answer | proof)
+    is_box = is_box or is_panel(node)
     return is_box and not isinstance(node, addnodes.desc) and lines_of(node) > _TALLEST_BOX
 
 

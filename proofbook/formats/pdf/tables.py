@@ -18,7 +18,8 @@ _FIGURE = 1.2  # digits and capitals, which fill short words, are wider than ave
 _LONGEST_WORD = 25
 _LINES_KEPT_TOGETHER = 13
 _PICTURE_LINES = 8
-_SQUEEZE = 0.75  # a word's width is reckoned generously
+_SQUEEZE = 0.75  # a long word's width is reckoned generously
+_SHORT = 9
 #: The characters that a cell needs for one of these, whatever its words.
 _ROOM: dict[type, int] = {nodes.Admonition: 18, nodes.math_block: 18, nodes.option_list: 30}
 _ROOM |= {nodes.list_item: 10, nodes.definition: 14}
@@ -56,7 +57,7 @@ def lay_out(table: nodes.Element, room: float = 1) -> Layout:
         parts = [each.get("colwidth", 1) or 1 for each in group if isinstance(each, nodes.colspec)]
         given = [each * line / sum(parts) for each in parts]
         pairs = list(zip(given, least, strict=False))
-        if is_as_given := all(width > needed * _SQUEEZE for width, needed in pairs):
+        if is_as_given := all(width > _squeezed(needed) for width, needed in pairs):
             widths = given
         elif scale == 1 and len(given) == count:
             widths = _shared_out(least, [max(pair) + 0.2 for pair in pairs], line)
@@ -83,6 +84,10 @@ def lines_of(node: nodes.Node, width: float = _LINE) -> float:
         return max((lines_of(cell, width / len(node)) for cell in node.children), default=1)
     is_spaced = isinstance(node, nodes.list_item | nodes.Admonition)
     return sum(lines_of(child, width) for child in node.children) + is_spaced / 2
+
+
+def _squeezed(width: float) -> float:
+    return max(width * _SQUEEZE, min(width, _SHORT))
 
 
 def _shared_out(least: list[float], most: list[float], line: float) -> list[float]:
