@@ -44,7 +44,7 @@ class Converter(PhraseConverter):
             return self._definitions(element)
         if name == "table":
             return self._table(element)
-        if name in {"pre", "xmp", "listing"}:
+        if name in {"pre", "xmp", "listing", "textarea"}:
             return self._verbatim(element)
         if name == "hr":
             return [block(nodes.transition())]

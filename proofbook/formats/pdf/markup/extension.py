@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from docutils import nodes
+from markupsafe import Markup
 from sphinx import addnodes
 from sphinx.application import Sphinx
 from sphinx.builders import Builder
@@ -50,7 +51,11 @@ class PrintHtml(SphinxPostTransform):
     default_priority = PRIORITY
 
     def run(self, **kwargs: Any) -> None:
-        raws = filter(is_html, self.document.findall(nodes.raw))
+        for video in list(self.document.findall(lambda node: type(node).__name__ == "video_node")):
+            video.parent.replace(video, _as_html(video))
+        raws = list(filter(is_html, self.document.findall(nodes.raw)))
+        for raw in (each for each in raws if not each.line):
+            raw.source, raw.line = _place_before(raw)
         parents = {id(raw.parent): raw.parent for raw in raws}.values()
         for parent in parents:
             if not isinstance(parent, nodes.TextElement):
@@ -102,6 +107,23 @@ class PrintHtml(SphinxPostTransform):
             if target := next((n for n in (n.lstrip("/") for n in names) if (n, "") in labels), ""):
                 is_known = fragment and (target, fragment) in labels
                 link["refuri"] = f"%{target}#{fragment}" if is_known else f"%{target}"
+
+
+def _as_html(video: nodes.Element) -> nodes.raw:
+    """sphinxcontrib-video would leave it out, with its caption."""
+    address, title, caption = video["sources"][0][0], video.get("alt", ""), video.get("caption", "")
+    html = Markup('<p><video src="{}" title="{}"></video> {}</p>').format(address, title, caption)
+    raw = nodes.raw("", html, format="html", ids=video["ids"])
+    raw.source, raw.line = video.source, video.line
+    return raw
+
+
+def _place_before(node: nodes.Node) -> tuple[str | None, int | None]:
+    """For a directive that gives its node no line."""
+    near: Any = node
+    while near is not None and not (near.line and near.source):
+        near = near.previous_sibling() or near.parent
+    return (near.source, near.line) if near is not None else (node.source, None)
 
 
 def _with_pages(document: nodes.document) -> Iterator[tuple[str, nodes.Element]]:

@@ -154,7 +154,7 @@ class PhraseConverter:
             return [nodes.Text(opening), *content, nodes.Text(closing)]
         if name in {"abbr", "acronym"} and (title := element.get("title")):
             return printed.wrapped(content, _inside(nodes.abbreviation, explanation=title))
-        if name in {"button", "label", "option", "textarea"}:
+        if name in {"button", "label", "option"}:
             return [*content, nodes.Text(" ")]
         return content
 
