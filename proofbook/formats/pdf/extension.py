@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+import shutil
 from functools import partial
 from logging import LogRecord
 from pathlib import Path
@@ -69,12 +70,13 @@ def setup(app: Sphinx) -> ExtensionMetadata:
 def _set_defaults(app: Sphinx, config: Config) -> None:
     edition = edition_of(config)
     default(config, "latex_engine", engine_for(edition.book, edition.language))
+    if _has_design(config) or not shutil.which("xindy"):
+        default(config, "latex_use_xindy", False)
     if not _has_design(config):
         return
     for name in ("sphinx.builders.latex", "sphinx.writers.latex"):
         logging.getLogger(name).logger.addFilter(_is_not_about_babel)
     default(config, "latex_docclass", {})
-    default(config, "latex_use_xindy", False)
     default(config, "latex_table_style", ["booktabs"])
     default(config, "latex_documents", [_document(config)])
     elements = dict(_ELEMENTS)
@@ -112,10 +114,12 @@ def _is_designed(app: Sphinx) -> bool:
 def _use_design(app: Sphinx) -> None:
     if not _is_designed(app):
         return
+    from proofbook.formats.pdf.order import LiftToctrees
     from proofbook.formats.pdf.outline import ReachIndex
     from proofbook.formats.pdf.translator import BookTranslator
 
     app.add_post_transform(ReachIndex)
+    app.add_post_transform(LiftToctrees)
     app.add_latex_package("proofbook", after_hyperref=True)
     if not has_translator(app, app.builder.name):
         app.set_translator(app.builder.name, BookTranslator)
@@ -130,6 +134,7 @@ def _write_support(app: Sphinx, builder: Builder) -> None:
         "engine": config.latex_engine,
         "designed": _is_designed(app),
         "documents": documents,
+        "forced": config.proofbook_keep_going and not _is_designed(app),
     }
     write_atomically(folder / MANIFEST, json.dumps(manifest))
     if not _is_designed(app):

@@ -121,7 +121,7 @@ class OutlineTranslator(LaTeXTranslator):
         self.this_is_the_title = 0
         self.elements["title"] = self.elements["title"] or self.encode(title.astext())
         if _has_own_text(title.parent):
-            level = self.sectionnames[self.top_sectionlevel]
+            level = self.sectionnames[max(self.top_sectionlevel, 1)]  # never a part
             self.body += [self.numbered(level, "", ""), f"\\{level}{{"]
             has_chapters = any(self.document.findall(addnodes.start_of_file))
             if has_chapters and clean_astext(title) == self.config.project:

@@ -15,6 +15,7 @@ from proofbook.base.files import mirror
 from proofbook.formats.pdf import listing
 from proofbook.formats.pdf.outline import OutlineTranslator
 from proofbook.formats.pdf.text import breakable, pdf_name
+from proofbook.formats.shared.titles import as_words
 from proofbook.sphinxext.directives.nodes import proof_script
 from proofbook.sphinxext.state import edition_of
 
@@ -55,7 +56,7 @@ def scripts_of(document: nodes.document) -> dict[str, Script]:
 
 def appendix(scripts: list[Script], translator: OutlineTranslator) -> Iterator[str]:
     _, encode = edition_of(translator.config).words, translator.encode
-    chapter, section = translator.sectionnames[translator.top_sectionlevel :][:2]
+    chapter, section = translator.sectionnames[max(translator.top_sectionlevel, 1) :][:2]
     yield "\n\n" + translator.numbered(chapter, "", "")
     yield f"\\{chapter}{{{encode(_('The Scripts'))}}}\n"
     advice = _(
@@ -66,7 +67,7 @@ def appendix(scripts: list[Script], translator: OutlineTranslator) -> Iterator[s
     for page, group in groupby(scripts, lambda script: script.page):
         if page is not None and (top := page.next_node(nodes.section)):
             label = translator.chapter_label(translator.section_number(top, page["docname"]))
-            parts = filter(None, [label, clean_astext(top[0])])
+            parts = filter(None, [label, clean_astext(as_words(top[0]))])
             title = r"\proofbookapart{}".join(map(encode, parts))
             yield translator.numbered(section, "", "") + f"\\{section}{{{title}}}\n"
         for script in group:

@@ -78,15 +78,23 @@ class BookTranslator(
         plain = quote(address, safe="%/:?#@!&'()*+,;=~[]")
         return re.sub("[%#&_]", r"\\\g<0>", plain)
 
+    def visit_compound(self, node: nodes.Element) -> None:
+        if first := node.next_node(addnodes.start_of_file):  # which a part's page may come before
+            self._before_page(first)
+        super().visit_compound(node)
+
     def visit_start_of_file(self, node: nodes.Element) -> None:
+        self._before_page(node)
+        super().visit_start_of_file(node)
+
+    def _before_page(self, node: nodes.Element) -> None:
         """The scripts follow the last numbered chapter, and come before a glossary or colophon."""
-        if len(self.curfilestack) == 1:
+        if self._scripts and not self._appendix_is_written and len(self.curfilestack) == 1:
             numbered = self.builder.env.toc_secnumbers
             pages = [page["docname"] for page in self.document.findall(addnodes.start_of_file)]
             later = pages[pages.index(node["docname"]) :]
             if numbered.keys() & pages and not numbered.keys() & later:
                 self._write_appendix()
-        super().visit_start_of_file(node)
 
     def _write_appendix(self) -> None:
         if self._scripts and not self._appendix_is_written:

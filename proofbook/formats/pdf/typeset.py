@@ -20,7 +20,8 @@ from proofbook.book import Book
 from proofbook.formats.pdf import recovery
 from proofbook.formats.pdf.log import Log
 
-#: In the LaTeX folder: the engine, whether the design is ours, and the documents.
+#: In the LaTeX folder: the engine, whether the design is ours, the documents, and whether
+#: another design is to be set in spite of errors.
 MANIFEST = "proofbook.json"
 _CARRIED = (".aux", ".toc", ".lof", ".lot", ".out")  # what one pass leaves for the next
 _MOST_PASSES = 6
@@ -59,7 +60,17 @@ def typeset(book: Book, language: Language, latex_folder: Path, output: Path) ->
         work.rename(kept)
         book.cache.put(name, state_of(kept), inputs)
     write_atomically(output, pdf.read_bytes(), scratch=book.scratch)
-    return [*recovery.warnings(book, document), *Log(book, language, document).warnings()]
+    log = Log(book, language, document)
+    passed = _advised(log.errors(), manifest["engine"], "TeX went on, and text may be missing; ")
+    excused = (replace(each, warning=True, excused=True) for each in passed)
+    return [*excused, *recovery.warnings(book, document), *log.warnings()]
+
+
+def _advised(faults: list[Fault], engine: str, outcome: str = "") -> list[Fault]:
+    advice = f'{outcome}without latex_engine = "{engine}", proofbook would choose the fonts'
+    return [
+        replace(each, message=f"{each.message}\n  {advice} and name the page") for each in faults
+    ]
 
 
 def _run(
@@ -93,7 +104,13 @@ def _run(
             raise BookError(Fault(document, 0, f"{engine} needs latexmk (Debian's name too)"))
         is_japanese = engine in {"platex", "uplatex"}
         mode = ["-r", "latexmkjarc", "-pdfdvi"] if is_japanese else ["-pdf"]
-        run("latexmk", *mode, "-dvi-", "-ps-", *_OPTIONS, document.name)
+        is_forced = manifest.get("forced", False)
+        try:
+            run("latexmk", *mode, *["-f"] * is_forced, "-dvi-", "-ps-", *_OPTIONS, document.name)
+        except BookError as error:
+            has_file = document.with_suffix(".pdf").is_file()
+            if not (is_forced and has_file and Log(book, language, document).errors()):
+                raise BookError(*_advised(list(error.faults), engine)) from None
         return
     # With the last build's page numbers, an edit that moves none takes one pass.
     if kept.is_dir() and _preamble(kept / document.name) == _preamble(document):
