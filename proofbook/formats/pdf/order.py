@@ -29,7 +29,7 @@ class LiftToctrees(SphinxPostTransform):
     def _lift(self, top: nodes.section, name: str, *, is_front: bool) -> None:
         trees = list(_toctrees(top))
         holders = {id(tree.parent): tree.parent for tree in trees}.values()
-        is_arranged = any(is_latex(each) for holder in holders for each in holder.children)
+        is_arranged = any(is_latex(each) for tree in trees for each in _neighbours(tree))
         if not trees or is_arranged or (name in self.env.toc_secnumbers and not is_front):
             return
         holder = trees[0].parent
@@ -56,6 +56,11 @@ class LiftToctrees(SphinxPostTransform):
                 link = nodes.reference("", title, refuri=f"%{page['docname']}")
                 links += nodes.list_item("", nodes.paragraph("", "", link))
         return links
+
+
+def _neighbours(node: nodes.Element) -> list[nodes.Node]:
+    index = node.parent.index(node)
+    return list(node.parent[max(0, index - 1) : index + 2])
 
 
 def _toctrees(node: nodes.Element) -> Iterator[nodes.Element]:

@@ -38,7 +38,7 @@ class PanelTranslator(LaTeXTranslator):
     def visit_rubric(self, node: nodes.Element) -> None:
         if is_panel(node.parent) and node is node.parent[0]:
             self.body.append("\n\\begin{proofbookpaneltitle}\\leavevmode")
-            self.body.append(self.hypertarget_to(node, anchor=True))
+            self.body.append(self.hypertarget_to(node, anchor=True) + "{}")
             self.context.append("\\end{proofbookpaneltitle}\n")
         else:
             super().visit_rubric(node)

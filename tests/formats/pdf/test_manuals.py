@@ -8,6 +8,7 @@ from finished import TEX, pdftotext
 
 pytestmark = pytest.mark.tools(*TEX)
 
+CONF = MYST + 'import sys\nsys.path.insert(0, ".")\nextensions.append("films")\n'
 VIDEO = """
 from docutils import nodes
 from docutils.parsers.rst import Directive
@@ -74,7 +75,7 @@ API = """# Interface
 def test_a_site_as_a_book(tmp_path):
     pages = {"index": INDEX, "guide": GUIDE, "step": "# Step\n\nA step's words.\n", "api": API}
     files = {f"source/{name}.md": text for name, text in pages.items()}
-    book = TestBook(tmp_path, files, MYST + VIDEO)
+    book = TestBook(tmp_path, files | {"films.py": VIDEO}, CONF)
     said = book.run("build", "-f", "pdf")
     text = pdftotext(tmp_path / "build/pdf/test-book-en.pdf", "-layout")
     firsts = [page.strip().split("\n")[0] for page in text.split("\f")]

@@ -72,6 +72,7 @@ inside = 1
 :::::
 
 :::{dropdown} Folded
+:name: folded
 | left | right |
 |---|--:|
 | cell | 2 |
@@ -131,6 +132,7 @@ def test_a_missing_image_in_raw_latex_is_named(book):
 def test_cards_and_tabs_are_set_off(book):
     indents = {line.strip(): len(line) - len(line.lstrip()) for line in book.text.split("\n")}
     assert indents["Pestaña"] > indents["Tarjeta"] and "inside = 1" in indents
+    assert book.said.count("shown as plain text") == 1  # the missing image
 
 
 def test_notebook_output_is_printed_or_said(book):

@@ -122,7 +122,8 @@ def _place_before(node: nodes.Node) -> tuple[str | None, int | None]:
     """For a directive that gives its node no line."""
     near: Any = node
     while near is not None and not (near.line and near.source):
-        near = near.previous_sibling() or near.parent
+        is_block = not isinstance(near.parent, nodes.TextElement)
+        near = (is_block and near.previous_sibling()) or near.parent
     return (near.source, near.line) if near is not None else (node.source, None)
 
 
