@@ -35,7 +35,7 @@ class PanelTranslator(LaTeXTranslator):
         else:
             super().depart_container(node)
 
-    def visit_rubric(self, node: nodes.Element) -> None:
+    def visit_rubric(self, node: nodes.rubric) -> None:
         if is_panel(node.parent) and node is node.parent[0]:
             self.body.append("\n\\begin{proofbookpaneltitle}\\leavevmode")
             self.body.append(self.hypertarget_to(node, anchor=True) + "{}")
@@ -71,4 +71,4 @@ class PanelTranslator(LaTeXTranslator):
 
 
 def _is_card_title(node: nodes.Element) -> bool:
-    return node.get("design_component") == "card-title"
+    return bool(node.get("design_component") == "card-title")
