@@ -7,7 +7,8 @@ from sphinx.util.typing import ExtensionMetadata
 
 from proofbook.formats import FORMATS, format_of
 from proofbook.formats.pdf.markup import extension as markup
-from proofbook.formats.shared import identity, images, imprint
+from proofbook.formats.shared import identity, images, imprint, titles
+from proofbook.sphinxext.compat import before_cleaning_titles
 from proofbook.sphinxext.state import edition_of
 
 
@@ -18,6 +19,7 @@ def _choose_images(app: Sphinx) -> None:
 
 def setup(app: Sphinx) -> ExtensionMetadata:
     app.connect("builder-inited", _choose_images)
+    app.connect("builder-inited", lambda app: before_cleaning_titles(titles.as_words))
     app.connect("builder-inited", identity.check_identity, priority=50)  # before any proof runs
     app.connect("builder-inited", imprint.check_isbns, priority=50)
     app.connect("builder-inited", images.join_builder)

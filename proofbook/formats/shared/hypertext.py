@@ -39,7 +39,10 @@ def conceals(tag: str, attributes: Mapping[str, str | None]) -> bool:
     """Whether an element's own markup keeps its content from a reader."""
     if attributes.get("role") == "tabpanel":  # its tab shows it
         return False
-    if tag in {"template", "noscript", "script", "style"} or "hidden" in attributes:
+    if (
+        tag in {"template", "noscript", "script", "style", "py-script", "py-config"}
+        or "hidden" in attributes
+    ):
         return True
     return bool(style := attributes.get("style")) and _style_conceals(style)
 

@@ -49,6 +49,8 @@ class FindParts(SphinxTransform):
         toctrees = list(self.document.findall(addnodes.toctree))
         is_front = self.env.docname == self.config.root_doc
         outermost = [each for each in toctrees if is_front and _is_outermost(each)]
+        if is_front and len({id(each.parent.parent) for each in toctrees}) == 1:
+            outermost = toctrees  # all under one heading, from which the PDF lifts them
         for toctree in toctrees:
             if toctree.get("part") and toctree not in outermost:
                 problem = ":part: has no effect here; put this under the front page's title"

@@ -6,7 +6,7 @@ from typing import Any
 
 from docutils import nodes
 from sphinx.transforms import SphinxTransform
-from sphinx.util.nodes import clean_astext
+from sphinx.util import nodes as sphinx_nodes
 
 from proofbook.base.faults import Fault
 from proofbook.sphinxext.compat import heading_slugs
@@ -27,7 +27,7 @@ class RefreshHeadingTitles(SphinxTransform):
         for slug, (line, anchor, _title) in slugs.items():
             if (heading := self.document.ids.get(anchor)) is not None:
                 title: Any = heading[0] if isinstance(heading, nodes.section) else heading
-                slugs[slug] = line, anchor, clean_astext(title)
+                slugs[slug] = line, anchor, sphinx_nodes.clean_astext(title)  # as patched
 
 
 class AddNotices(SphinxTransform):

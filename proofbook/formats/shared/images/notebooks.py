@@ -8,7 +8,8 @@ from typing import Any
 from docutils import nodes
 from sphinx.transforms.post_transforms import SphinxPostTransform
 
-from proofbook.formats.shared.stand_ins import warn_of_loss
+from proofbook.formats.shared.raw_html import plain_text
+from proofbook.formats.shared.stand_ins import stand_in, warn_of_loss
 from proofbook.sphinxext.compat import without_colours
 
 _TEXT = "text/plain"
@@ -37,10 +38,19 @@ def _choose(bundle: nodes.Element) -> None:
     if _PRINTED & forms.keys():
         return
     is_mere_name = _TEXT not in forms or _MERE_NAME.fullmatch(forms[_TEXT].astext().strip())
-    has_html_text = "text/html" in forms and "<script" not in forms["text/html"].astext()
+    has_html_text = "text/html" in forms and _shows_something(forms["text/html"])
     better = [*_CONVERTED, *(["text/html"] if is_mere_name and has_html_text else [])]
     if chosen := next((forms[kind] for kind in better if kind in forms), None):
         chosen["mime_type"] = _TEXT
         bundle[:] = [chosen]
     elif is_mere_name and _TEXT in forms and len(forms) > 1:
         warn_of_loss(bundle, "this output needs a browser, so the PDF has only its name")
+    elif forms and _TEXT not in forms:
+        problem = "this output needs a browser, so the PDF has only its type"
+        note = nodes.paragraph("", "", stand_in(bundle, problem, next(iter(forms))))
+        bundle[:] = [nodes.container("", note, mime_type=_TEXT)]
+
+
+def _shows_something(html: nodes.Element) -> bool:
+    """Without running a script."""
+    return "<script" not in html.astext() or bool(plain_text(html))
