@@ -115,10 +115,11 @@ def _use_design(app: Sphinx) -> None:
     if not _is_designed(app):
         return
     from proofbook.formats.pdf.order import LiftToctrees
-    from proofbook.formats.pdf.outline import ReachIndex
+    from proofbook.formats.pdf.outline import ReachIndex, WarnOfOrphans
     from proofbook.formats.pdf.translator import BookTranslator
 
     app.add_post_transform(ReachIndex)
+    app.add_post_transform(WarnOfOrphans)
     app.add_post_transform(LiftToctrees)
     app.add_latex_package("proofbook", after_hyperref=True)
     if not has_translator(app, app.builder.name):

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from functools import cached_property
-from itertools import takewhile
-from typing import Any
+from itertools import chain, takewhile
+from typing import Any, cast
 
 from docutils import nodes
 from sphinx import addnodes
 from sphinx.transforms.post_transforms import SphinxPostTransform
+from sphinx.util import logging
 from sphinx.util.nodes import clean_astext
 from sphinx.writers.latex import LaTeXTranslator
 
@@ -16,6 +17,8 @@ from proofbook.formats.shared.contents import chapter_label, dotted, part_of
 from proofbook.sphinxext.compat import builder_of
 from proofbook.sphinxext.numbering import letter
 from proofbook.sphinxext.state import edition_of
+
+logger = logging.getLogger(__name__)
 
 _COUNTERS = {"figure": "figure", "table": "table", "code-block": "literalblock"}
 
@@ -29,6 +32,21 @@ class ReachIndex(SphinxPostTransform):
         builder: Any = builder_of(self.env)
         if any(index["entries"] for index in self.document.findall(addnodes.index)):
             builder.docnames.add("genindex")
+
+
+class WarnOfOrphans(SphinxPostTransform):
+    """Sphinx warns of a page in no toctree, unless it is marked as an orphan."""
+
+    default_priority = 5
+
+    def run(self, **kwargs: Any) -> None:
+        env, builder = self.env, cast(Any, builder_of(self.env))
+        used = {*builder.docnames, *env.files_to_rebuild, *chain(*env.included.values())}
+        used.update(document[0] for document in self.config.latex_documents)
+        for name in sorted(env.found_docs - used):
+            if "orphan" in env.metadata[name]:
+                problem = "the PDF leaves this out; list it in a toctree or in latex_appendices"
+                logger.warning(problem, location=(name, 1), type="proofbook", subtype="orphan")
 
 
 class OutlineTranslator(LaTeXTranslator):

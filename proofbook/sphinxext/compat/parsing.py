@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import inspect
+import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -90,3 +91,12 @@ def around_nested_parsing(
     wrap_method(DocutilsRenderer, "render_substitution", substitution)
     wrap_method(MockIncludeDirective, "run", include)
     wrap_method(Include, "run", include)
+
+
+def before_cleaning_titles(prepare: Callable[[nodes.Element], nodes.Element]) -> None:
+    """Sphinx and MyST have no hook where they make a link's text of a title."""
+    for name, module in list(sys.modules.items()):
+        if name.startswith(("sphinx.", "myst_parser.")) and "clean_astext" in vars(module):
+            clean = inspect.unwrap(module.clean_astext)
+            prepared = functools.wraps(clean)(lambda node, clean=clean: clean(prepare(node)))
+            vars(module)["clean_astext"] = prepared

@@ -149,5 +149,11 @@ def test_a_part_inside_a_chapter_is_warned_of(tmp_path):
     assert "a.md:3: warning: :part: has no effect" in book.html()
 
 
+def test_a_page_that_print_leaves_out_is_warned_of(tmp_path):
+    pages = {"source/index.md": "# A\n", "source/aside.md": "---\norphan: true\n---\n# B\n"}
+    said = TestBook(tmp_path, pages).sphinx("latex", "out")
+    assert "aside.md:1: WARNING: the PDF leaves this out" in said
+
+
 def test_letters_go_on_after_z():
     assert [letter(n) for n in (1, 26, 27, 52, 53)] == ["A", "Z", "AA", "AZ", "BA"]
