@@ -39,7 +39,10 @@ def conceals(tag: str, attributes: Mapping[str, str | None]) -> bool:
     """Whether an element's own markup keeps its content from a reader."""
     if attributes.get("role") == "tabpanel":  # its tab shows it
         return False
-    if tag in {"template", "noscript", "script", "style"} or "hidden" in attributes:
+    if (
+        tag in {"template", "noscript", "script", "style", "py-script", "py-config"}
+        or "hidden" in attributes
+    ):
         return True
     return bool(style := attributes.get("style")) and _style_conceals(style)
 
@@ -181,6 +184,7 @@ def locate(start: str, address: str) -> tuple[str, str]:
 def read_documents(documents: Mapping[str, Document], exists: Callable[[str], bool]) -> Readback:
     """`exists` is asked about each file that a link leads to and that is not among these."""
     readback, exists = Readback(), cache(exists)
+    missing: dict[str, list[tuple[str, str]]] = {}  # a theme's file is missed by every page
     for name, document in documents.items():
         page = posixpath.splitext(name)[0]
         readback.texts[page], marks = document.read(page, name)
@@ -193,7 +197,10 @@ def read_documents(documents: Mapping[str, Document], exists: Callable[[str], bo
         for address in dict.fromkeys(internal):
             target, fragment = locate(name, address)
             if target not in documents and not exists(target):
-                readback.problems.append((name, f"the link to {address} is broken: no such file"))
+                missing.setdefault(target, []).append((name, address))
             elif target in documents and fragment not in documents[target].ids:
                 readback.problems.append((name, f"the link to {address} is broken: no such anchor"))
+    for (name, address), *others in missing.values():
+        more = f" ({len(others)} more like it)" if others else ""
+        readback.problems.append((name, f"the link to {address} is broken: no such file{more}"))
     return readback

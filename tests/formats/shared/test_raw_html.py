@@ -10,8 +10,11 @@ import pytest
 from books import MYST, TestBook, text_of
 from bs4 import BeautifulSoup
 from finished import TEX, epub_text, epubcheck, pdftotext
+from offline import offline
 from PIL import Image
 from pypdf import PdfReader
+
+from proofbook.formats.epub.foreign import mend_svg_file
 
 pytestmark = pytest.mark.filterwarnings("ignore::bs4.XMLParsedAsHTMLWarning")
 in_print = pytest.mark.tools(*TEX, "rsvg-convert")
@@ -38,13 +41,13 @@ def book(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def pdf(book):
-    book.said_of_pdf = book.run("build", "-f", "pdf", "-l", "ja")
+    book.said_of_pdf = book.run("build", "-f", "pdf", "-l", "ja", env=offline())
     return book.root / "build" / "pdf" / "test-book-ja.pdf"
 
 
 @pytest.fixture(scope="module")
 def epub(book):
-    book.said_of_epub = book.run("build", "-f", "epub", "-l", "ar")
+    book.said_of_epub = book.run("build", "-f", "epub", "-l", "ar", env=offline())
     return book.root / "build" / "epub" / "test-book-ar.epub"
 
 
@@ -104,14 +107,14 @@ def test_styles_images_and_links_in_print(book, pdf):
 def test_print_names_the_line_of_each_loss_and_passes_the_audit(book, pdf):
     found = places(book.said_of_pdf)
     assert {"deep/blocks.md:50", "deep/blocks.md:51", "deep/blocks.md:52", "sloppy.md:4"} <= found
-    assert not any(place.startswith("phrases") for place in found)
-    book.run("audit", "-f", "pdf", "-l", "ja")
+    assert {place for place in found if place.startswith("phrases")} == {"phrases.md:36"}
+    book.run("audit", "-f", "pdf", "-l", "ja", env=offline())
 
 
 @pytest.mark.tools("epubcheck")
 def test_epubcheck_and_the_audit_accept_it(book, epub):
     epubcheck(epub)
-    book.run("audit", "-f", "epub", "-l", "ar")
+    book.run("audit", "-f", "epub", "-l", "ar", env=offline())
 
 
 @pytest.mark.slow
@@ -123,10 +126,14 @@ def test_an_epub_keeps_every_word_and_names_each_loss(book, epub):
     assert {"deep/blocks.md:50", "deep/blocks.md:52", "sloppy.md:4", "sloppy.md:27"} <= found
     image = page_of(epub, "deep/blocks.xhtml").find("img", alt="A pan")
     assert (image["src"], image["width"]) == ("../_images/pot.png", "60")
-    drawing = page_of(epub, "_images/drawn.svg")
+    assert "Phrases and H₂O" in text_of(page_of(epub, "nav.xhtml"))
+
+
+def test_an_svg_that_cannot_become_pixels_is_mended():
+    drawn = (Path(__file__).parent / "raw_html/source/drawn.svg").read_bytes()
+    drawing = BeautifulSoup(mend_svg_file(drawn).decode(), "html.parser")
     assert drawing.rect["fill"] == f"url(#{drawing.lineargradient['id']})"
     assert "filter" not in drawing.rect.attrs
-    assert "Phrases and H₂O" in text_of(page_of(epub, "nav.xhtml"))
 
 
 @pytest.mark.slow
