@@ -43,7 +43,9 @@ class Proofs(ProofFolder):
                 for proof in due:
                     if damage := self.damage(proof.name):
                         progress(f"{shown_path(self.record_path(proof.name))} {damage}")
-                outcomes = Batch(self, progress, keep=True, install=install).run(due)
+                outcomes = Batch(self, progress, keep=True, install=install, only_stale=True).run(
+                    due
+                )
         except Busy as busy:
             return faults + [Fault(proof.path, 0, f"proof {proof.name}: {busy}") for proof in due]
         except BookError as error:
@@ -73,14 +75,26 @@ class Proofs(ProofFolder):
         names = [self._name_of(word) for word in names]
         with self.locks.running(progress):
             self.refresh()
-            wanted = [self._proof(name) for name in dict.fromkeys(names or self.names())]
+            wanted = self._with_used(names or self.names(), keep)
             outcomes = Batch(self, progress, keep, install, ignore_pins, finished).run(wanted)
         self.refresh()
         return outcomes
 
+    def _with_used(self, names: list[str], keep: bool) -> list[Proof]:
+        """A run that is not kept takes no values from the book, where it can make its own."""
+        wanted = {name: self._proof(name) for name in names}
+        waiting = list(wanted.values())
+        for proof in waiting:
+            for used in () if proof.faults else proof.uses:
+                can_lend = self.record(used) and (keep or self.unmet_needs(used))
+                if used not in wanted and not can_lend:
+                    wanted[used] = self._proof(used)
+                    waiting.append(wanted[used])
+        return waiting
+
     def _name_of(self, word: str) -> str:
         """A shell completes a script's path more readily than its name."""
-        is_script = Path(os.path.abspath(word)) in self.modules
+        is_script = Path(os.path.abspath(word)) in self.sources
         name = unicodedata.normalize("NFC", Path(word).stem if is_script else word)
         if name not in self._scripts:
             message = f"no proof is named {word!r}{near_miss(name, self._scripts)}"

@@ -30,6 +30,20 @@ def fingerprint(
     return digest(*parts)
 
 
+def part_digests(
+    name: str,
+    script: bytes,
+    files: Mapping[str, bytes],
+    packages: Iterable[str],
+    pins: Mapping[str, str],
+) -> dict[str, str]:
+    """The same parts, each by itself. `name` is that of the script's file."""
+    parts = {f"file {name}": digest(normalised("script.py", script))}
+    parts |= {f"file {file}": digest(normalised(file, files[file])) for file in sorted(files)}
+    parts |= {f"pin {each}": digest(pins[each]) for each in sorted(set(packages) & pins.keys())}
+    return {unicodedata.normalize("NFC", part): value for part, value in parts.items()}
+
+
 def normalised(name: str, data: bytes) -> bytes:
     """The bytes as they are in every checkout. As in git, a NUL marks a file as binary."""
     if b"\0" in data:

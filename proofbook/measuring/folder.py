@@ -9,10 +9,13 @@ import unicodedata
 from functools import cached_property
 from pathlib import Path
 
-from proofbook.base.faults import Fault, shown_path
+from proofbook.base.faults import Fault, near_miss, shown_path
 from proofbook.measuring.fingerprint import InputError, files_used, fingerprint, from_script
+from proofbook.measuring.kinds import KINDS, is_proof
 from proofbook.measuring.locks import Locks
+from proofbook.measuring.order import circle_through, values_data, values_file
 from proofbook.measuring.pins import Pin, canonical_pins, read_pins
+from proofbook.measuring.predating import predates_dependencies
 from proofbook.measuring.record import DamagedRecord, NewerRecord, Record, load_record
 from proofbook.measuring.script import Proof, read_proof
 
@@ -39,8 +42,9 @@ class ProofFolder:
 
     def refresh(self) -> None:
         self._proofs: dict[str, Proof] = {}
+        self._linked: set[str] = set()
         self._records: dict[str, Record | DamagedRecord | State] = {}
-        for cached in ("pins", "modules", "helpers", "_scripts", "pins_by_package"):
+        for cached in ("pins", "sources", "modules", "helpers", "_scripts", "pins_by_package"):
             vars(self).pop(cached, None)
 
     @cached_property
@@ -50,14 +54,21 @@ class ProofFolder:
     @cached_property
     def modules(self) -> list[Path]:
         """Every Python file among the proofs."""
+        return [path for path in self.sources if path.suffix == ".py"]
+
+    @cached_property
+    def sources(self) -> list[Path]:
+        """Those, and the proofs in other languages."""
         found = []
         for parent, folders, files in os.walk(self.folder):
             if "pyvenv.cfg" in files:
                 folders.clear()
                 continue
             folders[:] = [name for name in folders if name[0] != "." and name != "__pycache__"]
-            found += [Path(parent, name) for name in files if name[-3:] == ".py" and name[0] != "."]
-        return sorted(found, key=str)
+            found += [
+                Path(parent, name) for name in files if name.endswith((*KINDS,)) and name[0] != "."
+            ]
+        return sorted(filter(is_proof, found), key=str)
 
     @cached_property
     def helpers(self) -> list[Path]:
@@ -70,6 +81,10 @@ class ProofFolder:
 
     def get(self, name: str) -> Proof | None:
         return self._proof(name) if name in self._scripts else None
+
+    def file_name(self, name: str) -> str:
+        """That of the script, as a reader sees it."""
+        return name + (self._scripts[name][0].suffix if name in self._scripts else ".py")
 
     def record_path(self, name: str) -> Path:
         return self.records_folder / f"{name}.json"
@@ -90,7 +105,15 @@ class ProofFolder:
     def unmet_needs(self, name: str) -> list[str]:
         from proofbook.measuring.machine import unmet_needs
 
-        return unmet_needs(self._proof(name).needs, self.python)
+        return unmet_needs(self.needs(name), self.python)
+
+    def needs(self, name: str) -> list[str]:
+        """Its own, and those of the proofs that would have to run before it."""
+        names = [name]
+        for each in names:
+            uses = (used for used in self._proof(each).uses if used in self._scripts)
+            names += [used for used in uses if used not in names and not self.record(used)]
+        return list(dict.fromkeys(need for each in names for need in self._proof(each).needs))
 
     def faults(self) -> list[Fault]:
         """What is wrong with the scripts themselves."""
@@ -116,13 +139,20 @@ class ProofFolder:
         stage = Stage(self._proof(name), self.root, self.modules, [])
         return [script, *sorted({*stage.local, *stage.inputs})]
 
+    def has_bundle(self, name: str) -> bool:
+        return bool(self._proof(name).uses) or len(self.files(name)) > 1
+
     def bundle(self, name: str) -> bytes | None:
-        files = self.files(name)
-        if len(files) == 1:
+        if not self.has_bundle(name):
             return None
         from proofbook.measuring.stage import bundle
 
-        return bundle(name, files)
+        return bundle(name, self.files(name), self.values_files(self._proof(name).uses))
+
+    def values_files(self, names: list[str]) -> dict[str, bytes]:
+        """What a script that uses these proofs finds beside it, of those that are fresh."""
+        records = filter(None, map(self.record, names))
+        return {values_file(each.name): values_data(each.values) for each in records}
 
     def _is_helper(self, path: Path) -> bool:
         return any(part[0] == "_" for part in path.parts[len(self.folder.parts) :])
@@ -131,7 +161,7 @@ class ProofFolder:
     def _scripts(self) -> dict[str, list[Path]]:
         """Each name's script, then any others whose record would be the same file on macOS."""
         alike: dict[str, list[Path]] = {}
-        for path in self.modules:
+        for path in self.sources:
             if not self._is_helper(path):
                 alike.setdefault(unicodedata.normalize("NFC", path.stem).lower(), []).append(path)
         return {unicodedata.normalize("NFC", paths[0].stem): paths for paths in alike.values()}
@@ -141,6 +171,24 @@ class ProofFolder:
         return canonical_pins(self.pins)
 
     def _proof(self, name: str) -> Proof:
+        proof = self._parsed(name)
+        if proof.uses and name not in self._linked:
+            self._linked.add(name)
+            self._check_uses(proof)
+        return proof
+
+    def _check_uses(self, proof: Proof) -> None:
+        line, known = proof.header.line_of("uses"), self._scripts
+        for used in proof.uses:
+            if used not in known:
+                proof.add_fault(line, f"no proof is named {used!r}{near_miss(used, known)}")
+            elif proof.path.with_name(file := values_file(used)).exists():
+                proof.add_fault(line, f"a run would replace {file} beside it; rename that file")
+        way = circle_through(proof.name, lambda n: self._parsed(n).uses if n in known else ())
+        if way:
+            proof.add_fault(line, f"these use each other in a circle: {' → '.join(way)}")
+
+    def _parsed(self, name: str) -> Proof:
         if name not in self._proofs:
             path, *others = self._scripts[name]
             proof = self._proofs[name] = read_proof(name, path, self.root)
@@ -151,6 +199,7 @@ class ProofFolder:
     def _load(self, name: str) -> Record | DamagedRecord | State:
         """The record if it is fresh, or else why not."""
         if name not in self._records:
+            self._records[name] = State.stale  # for a record that leads back to itself
             self._records[name] = self._read(name) if name in self._scripts else State.missing
         return self._records[name]
 
@@ -167,12 +216,13 @@ class ProofFolder:
         try:
             paths = files_used(script, record.depends, self.root)
             files = {from_script(script, path): path.read_bytes() for path in paths}
-            now = fingerprint(
-                script.read_bytes(), files, record.depends.packages, self.pins_by_package
-            )
+            files |= self.values_files(record.depends.uses)
+            source, pins = script.read_bytes(), self.pins_by_package
         except (OSError, InputError):
             return State.stale
-        return State.stale if others or now != record.fingerprint else record
+        is_fresh = fingerprint(source, files, record.depends.packages, pins) == record.fingerprint
+        is_fresh = is_fresh or predates_dependencies(record, source, files, pins)
+        return record if is_fresh and not others else State.stale
 
     def _damage_fault(self, name: str) -> Fault:
         damage = self.damage(name)

@@ -8,8 +8,10 @@ from itertools import takewhile
 from pathlib import Path
 
 from proofbook.base.faults import BookError, Fault, shown_path
+from proofbook.measuring.dependencies import declared
 from proofbook.measuring.interpreter import Interpreter
 from proofbook.measuring.pins import Pin, read_pins, unmet_pins
+from proofbook.measuring.script import Proof
 
 #: Beside requirements.txt: pip's options and lines for builds that meet its pins and are smaller,
 #: say, but may be out of reach. No fingerprint holds it.
@@ -36,6 +38,28 @@ def install_missing(
     if failure := _pip(python, requirements, progress):
         reason = "\n  ".join(failure[-5:])
         raise BookError(Fault(requirements, 0, f"pip could not install these:\n  {reason}"))
+    return True
+
+
+def install_declared(
+    python: Interpreter,
+    proofs: list[Proof],
+    requirements: Path,
+    progress: Callable[[str], None],
+    any_version: bool = False,
+) -> bool:
+    """The `dependencies` of these headers. Whether there was anything to install."""
+    pins = [pin for proof in proofs for pin in declared(proof)]
+    unmet = unmet_pins(pins, python.versions, python.version)
+    if any_version:
+        unmet = [pin for pin in unmet if pin.package not in python.versions]
+    if not unmet:
+        return False
+    progress(f"installing {', '.join(dict.fromkeys(pin.text for pin in unmet))} for the headers")
+    # With all that is asked for, so that pip breaks no pin and no other header to meet one.
+    if failure := _pip(python, requirements, progress, *dict.fromkeys(pin.text for pin in pins)):
+        message = "pip could not install the dependencies:\n  " + "\n  ".join(failure[-15:])
+        raise BookError(Fault(unmet[0].path, unmet[0].line, message))
     return True
 
 
@@ -70,9 +94,10 @@ def _pip(
 ) -> list[str]:
     """What pip said if it failed, and else nothing."""
     options += ("--disable-pip-version-check", "--no-input", "--progress-bar=off")
+    options += ("-r", file.name) if file.is_file() else ()
     lines = []
     with subprocess.Popen(
-        [python.path, "-m", "pip", "install", *options, "-r", file.name],
+        [python.path, "-m", "pip", "install", *options],
         cwd=file.parent,
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,

@@ -43,11 +43,15 @@ def read_pins(path: Path, including: tuple[Path, ...] = ()) -> list[Pin]:
     return pins
 
 
+def canonical_pin(text: str) -> str:
+    return "".join(re.sub(r"^[\w.-]+", lambda name: package_name(name[0]), text).split())
+
+
 def canonical_pins(pins: list[Pin]) -> dict[str, str]:
     """Each package's lines, however spaced and spelled, as one text: each system may have one."""
     lines: dict[str, set[str]] = {pin.package: set() for pin in pins}
     for pin in pins:
-        lines[pin.package].add(pin.package + "".join(re.sub(r"^[\w.-]+", "", pin.text).split()))
+        lines[pin.package].add(canonical_pin(pin.text))
     return {package: "\n".join(sorted(texts)) for package, texts in lines.items()}
 
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 import dataclasses
 import json
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from proofbook.base.files import digest
 
-FORMAT = 1
+FORMAT = 2  # the newest. A record is written in the oldest format that can hold it.
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,12 @@ class Machine:
     python: str
     gpu: str | None
     packages: dict[str, str]  # the versions that really ran
+    toolchain: list[str] = field(default_factory=list)  # where there is one, `python` is empty
+
+    @property
+    def runners(self) -> list[str]:
+        """What ran the proof, with versions."""
+        return self.toolchain or [f"Python {self.python}"]
 
 
 @dataclass(frozen=True)
@@ -30,6 +36,8 @@ class Depends:
     modules: list[str]
     inputs: list[str]
     packages: list[str]
+    uses: list[str] = field(default_factory=list)
+    parts: dict[str, str] = field(default_factory=dict)  # a digest of each, to say which changed
 
 
 @dataclass(frozen=True)
@@ -43,6 +51,7 @@ class Record:
     machine: Machine
     depends: Depends
     fingerprint: str
+    pictures: dict[str, str] = field(default_factory=dict)  # in base64, by their files' names
 
 
 class DamagedRecord(Exception):
@@ -53,8 +62,15 @@ class NewerRecord(DamagedRecord):
     """A later release wrote the file, so it is not replaced unasked."""
 
 
+def format_of(record: Record) -> int:
+    return 2 if record.machine.toolchain or record.depends.uses or record.pictures else 1
+
+
 def dump_record(record: Record) -> str:
-    fields = {"format": FORMAT, **dataclasses.asdict(record)}
+    fields = {"format": format_of(record), **dataclasses.asdict(record)}
+    if fields["format"] == 1:
+        del fields["machine"]["toolchain"], fields["pictures"]
+        del fields["depends"]["uses"], fields["depends"]["parts"]
     fields["output"] = record.output.split("\n")  # a line of output is a line of the diff
     return json.dumps({**fields, "checksum": _seal(fields)}, indent=2, ensure_ascii=False) + "\n"
 
@@ -69,7 +85,7 @@ def load_record(name: str, data: bytes) -> Record:
     version = fields.get("format") if isinstance(fields, dict) else None
     if isinstance(version, int) and version > FORMAT:
         raise NewerRecord(f"is of format {version}, and this proofbook reads up to {FORMAT}")
-    if version != FORMAT or fields.pop("checksum", None) != _seal(fields):
+    if version not in (1, 2) or fields.pop("checksum", None) != _seal(fields):
         raise DamagedRecord("was edited by hand: its checksum does not match")
     try:
         del fields["format"]

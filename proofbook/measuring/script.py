@@ -4,26 +4,21 @@ from __future__ import annotations
 
 import ast
 import io
-import math
 import re
+import unicodedata
 import warnings
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
-from proofbook.base.faults import BookError, Fault, near_miss
+from proofbook.base.faults import BookError, Fault
 from proofbook.base.files import decode
 from proofbook.measuring.fingerprint import InputError, input_files
+from proofbook.measuring.header import Header, HeaderError, read_header
+from proofbook.measuring.kinds import KINDS, PYTHON, Kind
+from proofbook.measuring.options import OPTIONS, option_problem, sentence_problem
 
 DEFAULT_TIMEOUT = 300
 _NAME = re.compile(r"\w[\w-]*")
-_OPTIONS = {
-    "timeout": "a number of seconds above zero",
-    "inputs": "a list of paths",
-    "needs": "a list of names",
-    "timed": "true or false",
-}
 
 
 @dataclass(frozen=True)
@@ -43,6 +38,20 @@ class Proof:
     timeout: float = DEFAULT_TIMEOUT
     timed: bool = True
     faults: list[Fault] = field(default_factory=list)  # any of them keeps it from running
+    header: Header = field(default_factory=Header)
+    uses: list[str] = field(default_factory=list)  # the proofs whose values it reads
+    pictures: dict[str, str] = field(default_factory=dict)  # each file's alt text
+    build: str = ""
+    run: str = ""
+    named_claims: dict[str, Claim] = field(default_factory=dict)  # those that a header holds
+
+    @property
+    def kind(self) -> Kind:
+        return KINDS[self.path.suffix]
+
+    @property
+    def file_name(self) -> str:
+        return self.name + self.path.suffix
 
     def add_fault(self, line: int, message: str) -> None:
         self.faults.append(Fault(self.path, line, f"proof {self.name}: {message}"))
@@ -57,7 +66,11 @@ def read_proof(name: str, path: Path, root: Path) -> Proof:
         return proof
     try:
         proof.source = _source(path.read_bytes(), path)
-        tree = _parse(proof.source)
+        if proof.kind is PYTHON:
+            _read_claims(proof, _parse(proof.source))
+        proof.header = read_header(proof.source, proof.kind.comment)
+    except HeaderError as error:
+        proof.add_fault(error.line, str(error))
     except OSError as error:
         proof.add_fault(0, error.strerror or str(error))
     except BookError as error:
@@ -67,8 +80,9 @@ def read_proof(name: str, path: Path, root: Path) -> Proof:
     except ValueError as error:
         proof.add_fault(1, f"syntax error: {error}")
     else:
-        _read_claims(proof, tree)
         _read_options(proof, root)
+        if proof.kind is not PYTHON and not proof.faults:
+            _read_commands(proof)
     return proof
 
 
@@ -76,7 +90,9 @@ def _source(data: bytes, path: Path) -> str:
     """A script's text as Python reads it, whatever its BOM, coding line and line ends."""
     import tokenize
 
-    encoding, _ = tokenize.detect_encoding(io.BytesIO(data).readline)
+    encoding = "utf-8-sig"
+    if KINDS.get(path.suffix, PYTHON) is PYTHON:
+        encoding, _ = tokenize.detect_encoding(io.BytesIO(data).readline)
     return decode(data, path, encoding).replace("\r\n", "\n").replace("\r", "\n")
 
 
@@ -132,67 +148,46 @@ def _read_claims(proof: Proof, tree: ast.Module) -> None:
         elif not isinstance(node.msg, ast.Constant) or not isinstance(node.msg.value, str):
             message = "a claim's sentence must be a plain string literal, so it can be translated"
             proof.add_fault(node.lineno, message)
-        elif not node.msg.value.strip():
-            proof.add_fault(node.lineno, "a claim's sentence is empty")
-        elif re.search("[\0-\b\v-\x1f\x7f\ud800-\udfff]", node.msg.value):
-            proof.add_fault(node.lineno, "a claim's sentence holds a control character")
+        elif problem := sentence_problem(node.msg.value):
+            proof.add_fault(node.lineno, f"a claim's sentence {problem}")
         else:
             proof.claims.append(Claim(node.msg.value, node.lineno))
 
 
 def _read_options(proof: Proof, root: Path) -> None:
-    lines = [line.rstrip() for line in proof.source.split("\n")]
-    if "# /// script" not in lines:
-        if "# [tool.proofbook]" in lines:
-            message = "options are read only between `# /// script` and `# ///`"
-            proof.add_fault(lines.index("# [tool.proofbook]") + 1, message)
+    header = proof.header
+    tool = header.table.get("tool", {})
+    options = tool.get("proofbook", {}) if isinstance(tool, dict) else None
+    if not isinstance(options, dict) or header.table.keys() & OPTIONS.keys():
+        message = f"options go under a line `{proof.kind.comment} [tool.proofbook]`"
+        proof.add_fault(header.start, message)
         return
-    start = lines.index("# /// script") + 1
-    header = []
-    for line in lines[start:]:
-        if line == "# ///" or not line.startswith("#"):
-            break
-        header.append(line[1:].removeprefix(" "))
-    if lines[start + len(header) :][:1] != ["# ///"]:
-        proof.add_fault(start, "the header is not closed by a line `# ///`")
-        return
-    for key, value in _options(proof, header, start):
-        pattern = re.compile(rf"""(^|[\s.{{,"']){re.escape(key)}["']?\s*=""")
-        place = start + next((n for n, text in enumerate(header, 1) if pattern.search(text)), 0)
-        if key not in _OPTIONS:
-            proof.add_fault(place, f"unknown option {key!r}{near_miss(key, _OPTIONS)}")
-        elif not _is_valid(key, value):
-            proof.add_fault(place, f"`{key}` must be {_OPTIONS[key]}")
+    for key, value in options.items():
+        if problem := option_problem(key, value, proof.kind):
+            proof.add_fault(header.line_of(key), problem)
+        elif key == "claims":
+            for name, text in value.items():
+                proof.named_claims[name] = Claim(text, header.line_of(name, inside=key))
+            proof.claims = list(proof.named_claims.values())
+        elif key == "uses":
+            proof.uses = list(dict.fromkeys(unicodedata.normalize("NFC", name) for name in value))
         else:
             setattr(proof, key, value)
-            if key == "inputs":
-                try:
-                    input_files(proof.path, value, root)
-                except InputError as error:
-                    proof.add_fault(place, str(error))
-
-
-def _options(proof: Proof, header: list[str], start: int) -> Iterator[tuple[str, Any]]:
-    import tomllib
-
     try:
-        table = tomllib.loads("\n".join(header) + "\n")
-    except tomllib.TOMLDecodeError as error:
-        line = re.search(r"at line (\d+)", str(error))
-        reason = str(error).partition(" (at ")[0]
-        proof.add_fault(start + (int(line[1]) if line else 0), f"the header is not TOML: {reason}")
-        return
-    tool = table.get("tool", {})
-    options = tool.get("proofbook", {}) if isinstance(tool, dict) else None
-    if not isinstance(options, dict) or table.keys() & _OPTIONS.keys():
-        proof.add_fault(start, "options go under a line `# [tool.proofbook]`")
-    else:
-        yield from options.items()
+        input_files(proof.path, proof.inputs, root)
+    except InputError as error:
+        proof.add_fault(header.line_of("inputs"), str(error))
 
 
-def _is_valid(key: str, value: object) -> bool:
-    if key == "timed":
-        return isinstance(value, bool)
-    if key == "timeout":
-        return isinstance(value, int | float) and value is not True and 0 < value < math.inf
-    return isinstance(value, list) and all(isinstance(item, str) and item for item in value)
+def _read_commands(proof: Proof) -> None:
+    """The programs that they call are needs, so that a missing compiler is no failure."""
+    from proofbook.measuring.commands import programs_of
+
+    if not proof.run:
+        message = 'its header must say how it is run, as in `run = "./a.out"`'
+        proof.add_fault(proof.header.start, message)
+    for key, command in (("build", proof.build), ("run", proof.run)):
+        try:
+            proof.needs = list(dict.fromkeys([*proof.needs, *programs_of(command)]))
+        except ValueError as error:
+            proof.add_fault(proof.header.line_of(key), f"`{key}` is no shell command: {error}")

@@ -7,10 +7,11 @@ import os
 import shutil
 import sys
 import zipfile
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Mapping
 from pathlib import Path
 
 from proofbook.measuring.fingerprint import input_files, normalised
+from proofbook.measuring.kinds import PYTHON
 from proofbook.measuring.script import Proof, mentioned_modules
 
 
@@ -27,23 +28,34 @@ class Stage:
     ) -> None:
         self.proof = proof
         self.root = root
+        self.values: dict[str, bytes] = {}  # the files of other proofs' values
+        if proof.kind is not PYTHON:
+            helpers = []  # nothing would notice that it read one
         self.inputs = input_files(proof.path, proof.inputs, root)
         self.contents = {path: path.read_bytes() for path in (proof.path, *self.inputs, *helpers)}
         self.imports: set[str] = set()  # the modules that the code names
         self.local: set[Path] = set()  # the book's files among them
         self._modules = set(modules)
         self._installed = installed
-        self._follow(proof.path)
+        if proof.kind is PYTHON:
+            self._follow(proof.path)
 
     def copy_to(self, copy: Path) -> Path:
         """Lay the files out as they are in the book. Return the script's new path."""
         for path, data in self.contents.items():
             copied = copy / path.relative_to(self.root)
             copied.parent.mkdir(parents=True, exist_ok=True)
-            copied.write_bytes(data)
-            if path in self.inputs:
+            # A shell takes a checkout's carriage returns for parts of words.
+            is_shell = path == self.proof.path and path.suffix == ".sh"
+            copied.write_bytes(normalised("script.py", data) if is_shell else data)
+            if is_shell:
+                copied.chmod(0o755)
+            elif path in self.inputs:
                 shutil.copymode(path, copied)
-        return copy / self.proof.path.relative_to(self.root)
+        script = copy / self.proof.path.relative_to(self.root)
+        for name, data in self.values.items():
+            script.with_name(name).write_bytes(data)
+        return script
 
     def _follow(self, path: Path) -> None:
         for name in mentioned_modules(self.contents[path]):
@@ -72,14 +84,15 @@ class Stage:
                 return
 
 
-def bundle(name: str, files: list[Path]) -> bytes:
+def bundle(name: str, files: list[Path], values: Mapping[str, bytes]) -> bytes:
     """One folder, in which the files lie to each other as in the book. Equal files, equal bytes."""
     top = Path(os.path.commonpath([path.parent for path in files]))
-    members = {f"{name}/{path.relative_to(top).as_posix()}": path for path in files}
+    contents = {path: _as_in_any_checkout(path) for path in files}
+    contents |= {files[0].with_name(file): data for file, data in values.items()}
+    members = {f"{name}/{path.relative_to(top).as_posix()}": contents[path] for path in contents}
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
-        for member, path in sorted(members.items()):
-            data = _as_in_any_checkout(path)
+        for member, data in sorted(members.items()):
             info = zipfile.ZipInfo(member, date_time=(1980, 1, 1, 0, 0, 0))
             info.create_system = 3  # Unix, wherever it is built
             info.external_attr = (0o100755 if data.startswith(b"#!") else 0o100644) << 16

@@ -91,10 +91,10 @@ def test_a_damaged_record_is_never_shown_and_is_made_again(bench, damage, words)
 
 def test_a_newer_record_is_left_alone(bench):
     bench.write("one.py", "")
-    path = bench.write("records/one.json", '{"format": 2}')
+    path = bench.write("records/one.json", '{"format": 3}')
     [fault] = bench.ensure()
     assert fault.path == path and "upgrade proofbook" in fault.message
-    assert path.read_bytes() == b'{"format": 2}'
+    assert path.read_bytes() == b'{"format": 3}'
 
 
 def test_a_record_without_its_script(bench):

@@ -100,7 +100,22 @@ def describe(error: BaseException, script: str) -> dict[str, Any]:
     if isinstance(error, SyntaxError) and error.filename == script:
         line = error.lineno or line
     missing = error.name if isinstance(error, ModuleNotFoundError) else None
-    return {"line": line, "type": type(error).__name__, "text": str(error), "missing": missing}
+    facts = {"line": line, "type": type(error).__name__, "text": str(error), "missing": missing}
+    return {**facts, "captured": captured(error)}
+
+
+def captured(error: BaseException | None) -> str:
+    """What a child said, if `subprocess` kept that in this error or in one that led to it."""
+    failure = getattr(sys.modules.get("subprocess"), "SubprocessError", ())
+    for _ in range(MAX_DEPTH):
+        if isinstance(error, failure):
+            said = getattr(error, "stderr", None) or getattr(error, "output", None) or ""
+            said = said.decode("utf-8", "replace") if isinstance(said, bytes) else str(said)
+            return said[-(2**14) :]
+        if error is None:
+            break
+        error = error.__cause__ or error.__context__
+    return ""
 
 
 def open_imports(script: str) -> None:
@@ -177,9 +192,10 @@ def main() -> None:
             tree = NoteClaims().visit(ast.parse(stream.read(), script))
         exec(compile(tree, script, "exec", dont_inherit=True, optimize=0), vars(module))
     except BaseException as error:
-        if not (isinstance(error, SystemExit) and error.code in (None, 0)):
-            report["error"] = describe(error, script)
-        raise
+        if os.getpid() != pid or (isinstance(error, SystemExit) and error.code in (None, 0)):
+            raise
+        report["error"] = describe(error, script)
+        sys.exit(1)  # a traceback would push what a child said off the end of stderr
 
 
 if __name__ == "__main__":
