@@ -1,6 +1,8 @@
 """Follow the live activations of sixteen layers, with and without checkpoints."""
 
 # /// script
+# requires-python = ">=3.11"
+# dependencies = ["torch==2.13.0", "numpy==2.4.6"]
 # [tool.proofbook]
 # timed = false
 # ///

@@ -1,6 +1,8 @@
 """Watch the order in which nodes run, then call backward again."""
 
 # /// script
+# requires-python = ">=3.11"
+# dependencies = ["torch==2.13.0", "numpy==2.4.6"]
 # [tool.proofbook]
 # timed = false
 # ///

@@ -1,6 +1,8 @@
 """Call one function on two inputs, and read the graph that each call leaves."""
 
 # /// script
+# requires-python = ">=3.11"
+# dependencies = ["torch==2.13.0", "numpy==2.4.6"]
 # [tool.proofbook]
 # timed = false
 # ///

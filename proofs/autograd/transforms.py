@@ -1,6 +1,8 @@
 """Compute one gradient for each example of a batch, by a loop and by vmap."""
 
 # /// script
+# requires-python = ">=3.11"
+# dependencies = ["torch==2.13.0", "numpy==2.4.6"]
 # [tool.proofbook]
 # timed = false
 # ///

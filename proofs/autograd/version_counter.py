@@ -1,6 +1,8 @@
 """Overwrite a saved tensor in five ways, and see which ones autograd notices."""
 
 # /// script
+# requires-python = ">=3.11"
+# dependencies = ["torch==2.13.0", "numpy==2.4.6"]
 # [tool.proofbook]
 # timed = false
 # ///

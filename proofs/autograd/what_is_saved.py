@@ -1,6 +1,8 @@
 """List the tensors that each operator keeps for the backward pass."""
 
 # /// script
+# requires-python = ">=3.11"
+# dependencies = ["torch==2.13.0", "numpy==2.4.6"]
 # [tool.proofbook]
 # timed = false
 # ///

@@ -1,6 +1,8 @@
 """Guard a square root with torch.where, after the fact and before it."""
 
 # /// script
+# requires-python = ">=3.11"
+# dependencies = ["torch==2.13.0", "numpy==2.4.6"]
 # [tool.proofbook]
 # timed = false
 # ///

@@ -1,6 +1,8 @@
 """Follow the dtypes through one step under autocast, then update a weight."""
 
 # /// script
+# requires-python = ">=3.11"
+# dependencies = ["torch==2.13.0", "numpy==2.4.6"]
 # [tool.proofbook]
 # timed = false
 # ///

@@ -1,6 +1,8 @@
 """Fit a line with targets of the right shape, and of almost the right shape."""
 
 # /// script
+# requires-python = ">=3.11"
+# dependencies = ["torch==2.13.0", "numpy==2.4.6"]
 # [tool.proofbook]
 # timed = false
 # ///

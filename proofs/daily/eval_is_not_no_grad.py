@@ -1,6 +1,8 @@
 """Run batch normalization and dropout under each setting of two switches."""
 
 # /// script
+# requires-python = ">=3.11"
+# dependencies = ["torch==2.13.0", "numpy==2.4.6"]
 # [tool.proofbook]
 # timed = false
 # ///

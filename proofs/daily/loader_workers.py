@@ -1,6 +1,8 @@
 """Have each example report who loaded it, and with which random numbers."""
 
 # /// script
+# requires-python = ">=3.11"
+# dependencies = ["torch==2.13.0", "numpy==2.4.6"]
 # [tool.proofbook]
 # timed = false
 # ///

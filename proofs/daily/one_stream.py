@@ -1,6 +1,8 @@
 """Seed, do something that looks harmless, then draw the same three numbers."""
 
 # /// script
+# requires-python = ">=3.11"
+# dependencies = ["torch==2.13.0", "numpy==2.4.6"]
 # [tool.proofbook]
 # timed = false
 # ///

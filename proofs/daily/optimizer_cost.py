@@ -1,6 +1,8 @@
 """Weigh the state of three optimizers, and count the operators in an AdamW step."""
 
 # /// script
+# requires-python = ">=3.11"
+# dependencies = ["torch==2.13.0", "numpy==2.4.6"]
 # [tool.proofbook]
 # timed = false
 # ///

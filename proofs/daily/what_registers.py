@@ -1,6 +1,8 @@
 """Give a module six attributes, and see which of them it knows about."""
 
 # /// script
+# requires-python = ">=3.11"
+# dependencies = ["torch==2.13.0", "numpy==2.4.6"]
 # [tool.proofbook]
 # timed = false
 # ///

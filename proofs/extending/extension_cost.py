@@ -1,3 +1,7 @@
+# /// script
+# requires-python = ">=3.11"
+# dependencies = ["torch==2.13.0", "numpy==2.4.6"]
+# ///
 """Time one tiny multiply, reached through each of the Python ways in."""
 
 import timeit

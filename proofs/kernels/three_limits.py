@@ -1,3 +1,7 @@
+# /// script
+# requires-python = ">=3.11"
+# dependencies = ["torch==2.13.0", "numpy==2.4.6"]
+# ///
 """One matrix of weights, more and more rows of input: which limit binds?"""
 
 import timeit

@@ -1,4 +1,6 @@
 # /// script
+# requires-python = ">=3.11"
+# dependencies = ["torch==2.13.0"]
 # [tool.proofbook]
 # timed = false
 # needs = ["linux", "readelf"]

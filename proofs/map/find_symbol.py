@@ -1,5 +1,7 @@
 """Find the C++ function behind torch.randn, and the place where it should be."""
 # /// script
+# requires-python = ">=3.11"
+# dependencies = ["torch==2.13.0"]
 # [tool.proofbook]
 # timed = false
 # needs = ["linux"]

@@ -1,5 +1,7 @@
 """Offer a multiplication two threads, and see at what size it takes the second."""
 # /// script
+# requires-python = ">=3.11"
+# dependencies = ["torch==2.13.0", "numpy==2.4.6"]
 # [tool.proofbook]
 # needs = ["linux"]
 # ///

@@ -1,5 +1,7 @@
 """Walk the graph that the forward pass left behind, from the loss to the leaves."""
 # /// script
+# requires-python = ">=3.11"
+# dependencies = ["torch==2.13.0", "numpy==2.4.6"]
 # [tool.proofbook]
 # timed = false
 # ///

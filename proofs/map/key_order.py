@@ -1,5 +1,7 @@
 """Give a toy operator three kernels, and see which of them a call enters."""
 # /// script
+# requires-python = ">=3.11"
+# dependencies = ["torch==2.13.0", "numpy==2.4.6"]
 # [tool.proofbook]
 # timed = false
 # ///

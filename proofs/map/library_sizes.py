@@ -1,5 +1,7 @@
 """Find where Python ends, and weigh the compiled files that lie beyond."""
 # /// script
+# requires-python = ">=3.11"
+# dependencies = ["torch==2.13.0", "numpy==2.4.6"]
 # [tool.proofbook]
 # timed = false
 # ///

@@ -1,5 +1,7 @@
 """List every operator that the program's forward and backward passes call."""
 # /// script
+# requires-python = ">=3.11"
+# dependencies = ["torch==2.13.0", "numpy==2.4.6"]
 # [tool.proofbook]
 # timed = false
 # ///

@@ -1,5 +1,7 @@
 """Predict the bytes that each step of the forward pass asks for, then watch it ask."""
 # /// script
+# requires-python = ">=3.11"
+# dependencies = ["torch==2.13.0", "numpy==2.4.6"]
 # [tool.proofbook]
 # timed = false
 # ///

@@ -1,5 +1,7 @@
 """Count the lines of Python in each part of the installed package."""
 # /// script
+# requires-python = ">=3.11"
+# dependencies = ["torch==2.13.0"]
 # [tool.proofbook]
 # timed = false
 # ///

@@ -1,3 +1,7 @@
+# /// script
+# requires-python = ">=3.11"
+# dependencies = ["torch==2.13.0", "numpy==2.4.6"]
+# ///
 """Ask for a sum across two processes while one is late, and see which line waits."""
 
 import multiprocessing

@@ -1,3 +1,7 @@
+# /// script
+# requires-python = ">=3.11"
+# dependencies = ["torch==2.13.0", "numpy==2.4.6"]
+# ///
 """Time the same forward pass 2,000 times, one call at a time."""
 
 import statistics

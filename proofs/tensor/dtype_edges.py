@@ -1,6 +1,8 @@
 """Find where each floating-point type stops counting, and which type wins a sum."""
 
 # /// script
+# requires-python = ">=3.11"
+# dependencies = ["torch==2.13.0", "numpy==2.4.6"]
 # [tool.proofbook]
 # timed = false
 # ///

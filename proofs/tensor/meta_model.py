@@ -1,6 +1,8 @@
 """Run a model far too large for a laptop, on a device that stores nothing."""
 
 # /// script
+# requires-python = ">=3.11"
+# dependencies = ["torch==2.13.0", "numpy==2.4.6", "psutil==7.2.2"]
 # [tool.proofbook]
 # timed = false
 # ///

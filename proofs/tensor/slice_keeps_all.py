@@ -1,6 +1,8 @@
 """Keep ten elements out of a million, as a slice and as a copy."""
 
 # /// script
+# requires-python = ">=3.11"
+# dependencies = ["torch==2.13.0", "numpy==2.4.6"]
 # [tool.proofbook]
 # timed = false
 # ///

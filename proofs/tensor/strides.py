@@ -1,6 +1,8 @@
 """Find every element of six tensors by hand, from strides and an offset."""
 
 # /// script
+# requires-python = ">=3.11"
+# dependencies = ["torch==2.13.0", "numpy==2.4.6"]
 # [tool.proofbook]
 # timed = false
 # ///

@@ -1,6 +1,8 @@
 """Ask which operations return a tensor that shares its input's storage."""
 
 # /// script
+# requires-python = ">=3.11"
+# dependencies = ["torch==2.13.0", "numpy==2.4.6"]
 # [tool.proofbook]
 # timed = false
 # ///

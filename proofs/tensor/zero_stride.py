@@ -1,6 +1,8 @@
 """Stretch a bias over a batch, and count the bytes that it takes."""
 
 # /// script
+# requires-python = ">=3.11"
+# dependencies = ["torch==2.13.0", "numpy==2.4.6"]
 # [tool.proofbook]
 # timed = false
 # ///
