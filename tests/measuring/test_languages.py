@@ -85,7 +85,8 @@ def test_failures_say_where_and_show_stderr(bench):
         "untrue.sh", (claim + "echo why >&2; echo @claim a = false\n").replace("\n", "\r\n")
     )
     bench.write("quits.sh", header('run = "./quits.sh"', mark="#") + "seq 100 >&2; exit 3\n")
-    child = "import subprocess\nsubprocess.run('echo the ca''use | tr a-z A-Z >&2; false', shell=True, check=True{})"
+    command = "echo the cause | tr a-z A-Z >&2; false"
+    child = f"import subprocess\nsubprocess.run({command!r}, shell=True, check=True{{}})"
     bench.write("inherits.py", child.format(""))
     bench.write("captures.py", child.format(", capture_output=True"))
     faults = {fault.path.stem: fault for fault in bench.ensure()}
