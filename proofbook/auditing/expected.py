@@ -126,7 +126,7 @@ class Expectations:
         else:
             label = _("Predicted, not checked")
             last = _("This script was not measured for this edition. It needs: {needs}.")
-            last = last.format(needs=", ".join(script.needs))
+            last = last.format(needs=", ".join(self._proofs.needs(name)))
         sentences = [self._text(catalog, Message(claim, home=home)) for claim in claims]
         return " ".join([label, *sentences, last] if claims else [last])
 

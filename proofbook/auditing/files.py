@@ -26,12 +26,12 @@ def wrong_scripts(
     """The name of each file that is wrong, and how."""
     for name in shown:
         if proofs.get(name):
-            wanted = [f"{name}.py", f"{name}.zip"][: len(proofs.files(name))]
+            wanted = [proofs.file_name(name), f"{name}.zip"][: 1 + proofs.has_bundle(name)]
             yield from ((file, "this file is missing") for file in wanted if file not in files)
     for file, data in sorted(files.items()):
         name, _, suffix = file.rpartition(".")
         script = proofs.get(name)
-        if script and suffix == "py" and _unix(data) != _unix(script.path.read_bytes()):
+        if script and file == script.file_name and _unix(data) != _unix(script.path.read_bytes()):
             yield file, f"this differs from {shown_path(script.path)}"
         bundle = script and suffix == "zip" and proofs.bundle(name)
         # By their members, as another machine may compress the same ones otherwise.

@@ -64,7 +64,7 @@ class Inputs:
     @cached_property
     def sources(self) -> str:
         """All that the messages come from."""
-        return digest(self.setup, _digest_of([*self._source_files, *self._book.proofs.modules]))
+        return digest(self.setup, _digest_of([*self._source_files, *self._book.proofs.sources]))
 
     @cached_property
     def _records(self) -> str:

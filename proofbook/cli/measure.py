@@ -109,7 +109,7 @@ def _results(outcome: Outcome) -> Iterator[str]:
 
 def _describe(machine: Machine) -> str:
     parts = [machine.cpu, f"{machine.cores} cores", machine.gpu, machine.system]
-    return ", ".join([*filter(None, parts), f"Python {machine.python}"])
+    return ", ".join([*filter(None, parts), *machine.runners])
 
 
 def _claims(outcome: Outcome) -> Iterator[str]:

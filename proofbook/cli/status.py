@@ -13,6 +13,7 @@ from proofbook.book import Book
 from proofbook.building.extraction import extract
 from proofbook.cli.options import language_option
 from proofbook.cli.sphinx_options import Voice, always_keeps_going, sphinx_options
+from proofbook.measuring.staleness import why_stale
 from proofbook.translations.folders import chosen_languages
 from proofbook.translations.lookup import STATES, Translations
 from proofbook.translations.report import Progress, report
@@ -30,13 +31,16 @@ def status(book: Book, voice: Voice, codes: tuple[str, ...], as_json: bool) -> N
         found = extract(book)
         reports = {each: report(Translations(book, each, book.cache), found) for each in languages}
     proofs = {name: str(book.proofs.state(name)) for name in book.proofs.names()}
+    reasons = {name: reason for name in proofs if (reason := why_stale(book.proofs, name))}
     for fault in book.language_faults():
         voice.fault(fault)
     if as_json:
         data = {language.folder: _data(progress) for language, progress in reports.items()}
-        click.echo(json.dumps({"proofs": proofs, "languages": data}, indent=2))
+        click.echo(json.dumps({"proofs": proofs, "languages": data, "reasons": reasons}, indent=2))
         return
     click.echo("\n".join(_proof_lines(proofs)))
+    for name, reason in reasons.items():
+        click.echo(f"    {name}: {reason}")
     for language, progress in reports.items():
         click.echo("\n".join(["", *_language_lines(language, progress)]))
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from proofbook.book import Book
-from proofbook.measuring.installing import install_missing
+from proofbook.measuring.installing import install_declared, install_missing
 from proofbook.measuring.interpreter import inspect_interpreter
 
 
@@ -25,5 +25,8 @@ def tools(install: bool) -> None:
 def install() -> None:
     """Install the proofs' requirements, whether or not a proof has to run."""
     proofs = Book.open(Path.cwd()).proofs
-    if not install_missing(inspect_interpreter(proofs.python), proofs.requirements, click.echo):
+    python, file = proofs.python, proofs.requirements
+    scripts = [each for each in map(proofs.get, proofs.names()) if each]
+    pinned = install_missing(inspect_interpreter(python), file, click.echo)
+    if not install_declared(inspect_interpreter(python), scripts, file, click.echo) and not pinned:
         click.echo("The proofs' requirements are met.")

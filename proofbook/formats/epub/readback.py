@@ -11,6 +11,7 @@ from proofbook.base.files import decode
 from proofbook.formats.epub.addresses import unpacked
 from proofbook.formats.shared.hypertext import Document, locate, read_documents
 from proofbook.formats.shared.readback import Mark, Readback
+from proofbook.measuring.kinds import KINDS
 
 LARGEST_PRINTED = 64 * 1024  # bytes of a helper or an input; more is data, not reading
 
@@ -35,16 +36,21 @@ def read_epub(path: Path) -> Readback:
     for name in sorted(set(files.values()) - present):
         readback.problems.append((root, f"{name} is listed, but is not in the file"))
     readback.languages[root] = package.findtext(".//{*}language", "")
-    readback.marks = list(map(_in_appendix, readback.marks))
+    listed: set[str] = set()
+    readback.marks = [_in_appendix(mark, listed) for mark in readback.marks]
     readback.largest_helper = LARGEST_PRINTED
     return readback
 
 
-def _in_appendix(mark: Mark) -> Mark:
+def _in_appendix(mark: Mark, listed: set[str]) -> Mark:
     """A script's page has its name, and lists the script and then its helpers."""
     if mark.kind != "helper":
         return mark
     name = mark.page.rpartition("/")[2]
-    if normalize("NFC", mark.expression) == f"{name}.py":
+    if (
+        normalize("NFC", mark.expression) in {name + suffix for suffix in KINDS}
+        and mark.page not in listed
+    ):
+        listed.add(mark.page)  # an input may have the same stem
         return mark._replace(kind="script", expression=name)
     return mark._replace(expression=f"{name}/{mark.expression}")

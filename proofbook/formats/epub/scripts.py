@@ -34,7 +34,7 @@ def script_pages(
         names = dict.fromkeys(use.name for use in pages[docname].proofs)
         for name in names:
             shown_on.setdefault(name, {})[docname] = chapter.title
-        if links := [(builder.get_target_uri(script_page(n)), f"{n}.py") for n in names]:
+        if links := [(builder.get_target_uri(script_page(n)), proofs.file_name(n)) for n in names]:
             listed.append((" · ".join(filter(None, [chapter.number, chapter.title])), links))
     if not listed:
         return
@@ -54,7 +54,7 @@ def script_pages(
         ]
         script = proofs.get(name)
         assert script
-        files = [(paths[0].name, _listing(builder, script.source, "python"))]
+        files = [(paths[0].name, _listing(builder, script.source, script.kind.language))]
         for path in paths[1:]:
             files.append(
                 (Path(os.path.relpath(path, paths[0].parent)).as_posix(), _companion(builder, path))

@@ -29,7 +29,8 @@ class _SiteTranslator(SharedTranslator):
 
     def visit_reference(self, node: Any) -> None:
         if "measured-link" in node["classes"]:
-            _, file = self.words, f"{proof_name(node[0]['expression'])}.py"
+            _, proofs = self.words, edition_of(self.config).book.proofs
+            file = proofs.file_name(proof_name(node[0]["expression"]))
             node["reftitle"] = _("Measured by {file}").format(file=file)
         super().visit_reference(node)
 
@@ -44,8 +45,9 @@ class _SiteTranslator(SharedTranslator):
 
     def depart_proof_script(self, node: nodes.Element) -> None:
         name, _ = node["name"], self.words
-        downloads = {f"{name}.py": _("Download")}
-        if len(edition_of(self.config).book.proofs.files(name)) > 1:
+        proofs = edition_of(self.config).book.proofs
+        downloads = {proofs.file_name(name): _("Download")}
+        if proofs.has_bundle(name):
             downloads[f"{name}.zip"] = _("All files (zip)")
         page = self.builder.get_target_uri(self.builder.current_docname)
         self.body.append('</details>\n<p class="proof-files">')

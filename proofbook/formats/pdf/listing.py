@@ -12,7 +12,7 @@ from typing import Any, ClassVar
 
 from docutils import nodes
 from pygments.lexer import Lexer
-from pygments.lexers.python import PythonLexer
+from pygments.lexers import get_lexer_by_name
 from pygments.style import Style
 from pygments.token import STANDARD_TYPES, Comment, Generic, Keyword, Name, Number, Operator, String
 from sphinx.writers.latex import LaTeXTranslator
@@ -132,8 +132,8 @@ def _output(name: str, text: str) -> str:
     return _listing("output", OUTPUT_COLUMNS, _marked("Output", name, printed))
 
 
-def script(name: str, source: str) -> str:
-    printed = _highlighted(source.expandtabs(), PythonLexer())
+def script(name: str, source: str, language: str) -> str:
+    printed = _highlighted(source.expandtabs(), get_lexer_by_name(language))
     return _listing("script", SCRIPT_COLUMNS, _marked("Script", name, printed))
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
+from typing import cast
 
 from docutils import nodes
 from sphinx import addnodes
@@ -28,6 +29,7 @@ class Script:
     number: int
     page: nodes.Element | None  # the first that shows it, unless that is the front page
     proof: nodes.Element  # the first
+    language: str
 
     @property
     def label(self) -> str:
@@ -47,7 +49,12 @@ def scripts_of(document: nodes.document) -> dict[str, Script]:
             pages.setdefault(id(node), page)
     for node in document.findall(proof_script):
         script = Script(
-            node["name"], node[-1].astext(), len(scripts), pages.get(id(node)), node.parent
+            node["name"],
+            node[-1].astext(),
+            len(scripts),
+            pages.get(id(node)),
+            node.parent,
+            cast(nodes.Element, node[-1])["language"],
         )
         scripts.setdefault(script.name, script)
     return scripts
@@ -71,9 +78,9 @@ def appendix(scripts: list[Script], translator: OutlineTranslator) -> Iterator[s
             yield translator.numbered(section, "", "") + f"\\{section}{{{title}}}\n"
         for script in group:
             shown = with_page(encode(_("Its result is on page {page}")), script.proof_label)
-            file = breakable(f"{script.name}.py")
+            file = breakable(edition_of(translator.config).book.proofs.file_name(script.name))
             yield rf"\proofbookscripthead{{{script.label}}}{{{file}}}{{{shown}}}"
-            yield listing.script(script.name, script.source)
+            yield listing.script(script.name, script.source, script.language)
 
 
 def with_page(text: str, label: str) -> str:
@@ -86,7 +93,7 @@ def attachments(scripts: list[Script], translator: OutlineTranslator) -> Iterato
     proofs, files = edition_of(translator.config).book.proofs, dict[str, bytes]()
     for script in scripts:
         if proof := proofs.get(script.name):
-            files[f"{script.name}.py"] = proof.path.read_bytes().replace(b"\r\n", b"\n")
+            files[proof.file_name] = proof.path.read_bytes().replace(b"\r\n", b"\n")
         if bundle := proofs.bundle(script.name):
             files[f"{script.name}.zip"] = bundle
     # TeX finds them under plain names, whatever their own.

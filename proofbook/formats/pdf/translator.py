@@ -99,7 +99,8 @@ class BookTranslator(
         if node is script.proof:
             labels += rf"\label{{{script.proof_label}}}"
         link = with_page(self.encode(_("script on page {page}")), script.label)
-        head = [self.encode(_("Proof")), text.breakable(f"{script.name}.py"), link, labels]
+        file = edition_of(self.config).book.proofs.file_name(script.name)
+        head = [self.encode(_("Proof")), text.breakable(file), link, labels]
         self._open_box("proofbookproof", *head, str(min(_lines_of(node), _PROOF_KEPT_WHOLE)))
         if len(list(node.findall(nodes.list_item))) <= _CLAIMS_KEPT_WHOLE:
             self.body.append("\\proofbookkeepclaims\n")

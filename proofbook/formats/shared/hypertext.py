@@ -12,6 +12,7 @@ from urllib.parse import unquote
 import tinycss2  # type: ignore[import-untyped]
 
 from proofbook.formats.shared.readback import LINE_END, Mark, Readback, sign_of
+from proofbook.measuring.kinds import KINDS
 
 SCRIPTS = "_proofs"  # the folder of a site that holds them
 _INSIDE = r"""(?:[^>"']|"[^"]*"|'[^']*')*+"""
@@ -110,7 +111,7 @@ class Document:
             content = self._content(tag)
             for link in _OPENING.finditer(self._source, content.start, content.stop):
                 address = _attributes(link[2] or "").get("href")
-                ends = f"{SCRIPTS}/{proof}.py", f"{SCRIPTS}/{proof}.zip"
+                ends = tuple(f"{SCRIPTS}/{proof}{suffix}" for suffix in (*KINDS, ".zip"))
                 if address and not unquote(address).endswith(ends):
                     self.problems.append(f"the download of {proof} leads to {address}")
 

@@ -39,16 +39,20 @@ class FillColophon(SphinxTransform):
 def _contents(proofs: Proofs, _: Words) -> Iterator[nodes.Element]:
     machines: dict[tuple[str, str], dict[str, Record]] = {}
     unmeasured = []
-    for name in sorted(proofs.names()):
+    # Python's first, so that a proof in another language joins those of its machine.
+    for name in sorted(proofs.names(), key=lambda name: proofs.file_name(name)[-3:] != ".py"):
         if record := proofs.record(name):
             machine = hardware(record.machine, _), record.machine.python
+            if record.machine.toolchain:
+                machine = next((each for each in machines if each[0] == machine[0]), machine)
             machines.setdefault(machine, {})[name] = record
         else:
             unmeasured.append(name)
-    for (computer, python), records in machines.items():
+    for (computer, _python), records in machines.items():
         dates = sorted({record.date[:10] for record in records.values()})
         packages = {pair for each in records.values() for pair in each.machine.packages.items()}
-        versions = [f"Python {python}", *map(" ".join, sorted(packages))]
+        runners = dict.fromkeys(one for each in records.values() for one in each.machine.runners)
+        versions = [*runners, *map(" ".join, sorted(packages))]
         which = ", ".join(records) if len(machines) > 1 else str(len(records))
         yield _facts(
             (_("Machine"), computer),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from docutils import nodes
@@ -17,6 +18,7 @@ from proofbook.sphinxext.directives.nodes import (
     proof,
     proof_script,
 )
+from proofbook.sphinxext.directives.pictures import alt_texts, take_pictures
 from proofbook.sphinxext.freshness import note_record
 from proofbook.sphinxext.pages import current_page, use_at
 from proofbook.sphinxext.state import edition_of
@@ -54,6 +56,7 @@ class ProofDirective(SphinxDirective):
         comment = f"A claim of the proof {name}. Plain text, with no markup."
         sentences = dict.fromkeys(claim.text for claim in script.claims)
         node.extend(plain(sentence, comment, node) for sentence in sentences)
+        node.extend(alt_texts(script, node))
         return [node]
 
 
@@ -69,16 +72,19 @@ class FillProofs(SphinxTransform):
         for node in list(self.document.findall(proof)):
             script = edition.book.proofs.get(node["name"])
             assert script
+            script = replace(script, needs=edition.book.proofs.needs(script.name))
             _fill(node, script, edition.book.proofs.record(script.name), edition.words)
 
 
 def _fill(node: proof, script: Proof, record: Record | None, _: Words) -> None:
+    pictures = take_pictures(node, record)
     claims = [child for child in node.children if isinstance(child, plain_message)]
     node[:] = [child for child in node.children if not isinstance(child, plain_message)]
     if record:
         claims = [claim for claim in claims if claim.rawsource in record.claims]
         if output := record.output.rstrip("\n"):
             node += _listing(output, "none", "proof-output", node)
+    node.extend(pictures)
     if claims:
         label = _("Checked on every run") if record else _("Predicted, not checked")
         items = [nodes.list_item("", _as_paragraph(claim)) for claim in claims]
@@ -92,7 +98,7 @@ def _fill(node: proof, script: Proof, record: Record | None, _: Words) -> None:
         missing = _("This script was not measured for this edition. It needs: {needs}.")
         node += generated(missing.format(needs=", ".join(script.needs)), "proof-unmeasured")
     title = generated(_("The script: {file}").format(file=script.path.name), "proof-label")
-    code = _listing(script.source.rstrip("\n"), "python", "proof-source", node)
+    code = _listing(script.source.rstrip("\n"), script.kind.language, "proof-source", node)
     node += proof_script("", title, code, name=script.name, classes=["proof-script"])
 
 
@@ -115,4 +121,4 @@ def hardware(machine: Machine, _: Words) -> str:
 
 def software(machine: Machine) -> str:
     packages = (f"{name} {version}" for name, version in sorted(machine.packages.items()))
-    return ", ".join([f"Python {machine.python}", *packages])
+    return ", ".join([*machine.runners, *packages])
