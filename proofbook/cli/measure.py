@@ -2,22 +2,24 @@
 
 from __future__ import annotations
 
-import json
+import contextlib
 import sys
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import click
 
-from proofbook.base.faults import shown_path
+from proofbook.base.faults import Fault, shown_path
 from proofbook.book import Book
-from proofbook.cli.options import install_option, table
-from proofbook.measuring import Machine, Record
+from proofbook.cli.options import install_option
+from proofbook.cli.outcomes import Ticker, cell, claims, describe, side_by_side
 from proofbook.measuring.run import Outcome
+from proofbook.measuring.setups_saving import Saver, trying_every_claim
 
 _LINES_SHOWN = 60
 _ROWS_SHOWN = 40
+_ROWS_OF_A_FAILURE = 8
 
 
 @click.command()
@@ -49,27 +51,40 @@ def measure(names: tuple[str, ...], install: bool, ignore_pins: bool) -> None:
 
 @click.command()
 @click.argument("names", nargs=-1, metavar="[NAME]...")
+@click.option("-v", "--verbose", is_flag=True, help="Show the proofs that passed too.")
+@click.option("--save", "setup", metavar="SETUP", help="Keep this run in proofs/setups/SETUP/.")
 @install_option
-def verify(names: tuple[str, ...], install: bool) -> None:
-    """Run proofs and show the book's numbers beside yours.
+def verify(names: tuple[str, ...], verbose: bool, setup: str | None, install: bool) -> None:
+    """Run proofs, and say which claims fail on this machine.
 
-    The records stay as they are. It fails if a proof or a claim does.
+    A proof that fails or is named shows the book's numbers beside yours. The records stay as they
+    are. It fails if a proof or a claim does, and saves the run all the same.
     """
     proofs = Book.open(Path.cwd()).proofs
-    machines = set[str]()
+    saver = None if setup is None else Saver(proofs, setup)
+    shows_all, machines, unsaved = verbose or bool(names), set[str](), list[Fault]()
+    progress = Ticker(shows_all)
 
     def show(outcome: Outcome) -> None:
+        progress.clear()
         name = outcome.proof.name
         book = proofs.record(name)
         for whose, record in (("book", book), ("yours", outcome.record)):
             if record and not outcome.unmet:
-                machines.add(f"{whose}: {_describe(record.machine)}")
-        note = "" if book else f" (the book's record is {proofs.state(name)})"
-        # Named proofs are shown whole.
-        details = *_table(book, outcome, None if names else _ROWS_SHOWN), *_claims(outcome)
-        _say(outcome, f"{'passed' if outcome.record else 'FAILED'}{note}", details)
+                machines.add(f"{whose}: {describe(record.machine)}")
+        if saver and (fault := saver.save(outcome)):
+            unsaved.append(fault)
+        if shows_all or not (outcome.record or outcome.unmet):
+            note = "" if book else f" (the book's record is {proofs.state(name)})"
+            limit = None if names else _ROWS_SHOWN if verbose else _ROWS_OF_A_FAILURE
+            details = *side_by_side(book, outcome, limit), *claims(outcome, shows_all)
+            _say(outcome, f"{'passed' if outcome.record else 'FAILED'}{note}", details)
 
-    outcomes = proofs.run(names, click.echo, show, keep=False, install=install)
+    # Other versions are what a set-up is for, so installing must leave them be.
+    with trying_every_claim() if saver else contextlib.nullcontext():
+        outcomes = proofs.run(
+            names, progress, show, keep=False, install=install, ignore_pins=bool(saver)
+        )
     passed, failed, skipped = _sum_up(outcomes)
     for line in sorted(machines):
         click.echo(line)
@@ -77,7 +92,13 @@ def verify(names: tuple[str, ...], install: bool) -> None:
         f"{passed} passed, {failed} failed, "
         f"{len(skipped)} cannot run on this machine{': ' if skipped else ''}{', '.join(skipped)}"
     )
-    if failed:
+    for fault in unsaved:
+        click.echo(str(fault), err=True)
+    if saver:
+        click.echo(f"{saver.saved} saved in {shown_path(saver.folder)}")
+    elif not shows_all:
+        click.echo("To see the book's numbers beside yours, name a proof or add -v.")
+    if failed or unsaved:
         sys.exit(1)
 
 
@@ -91,11 +112,27 @@ def _say(outcome: Outcome, result: str, details: Iterable[str]) -> None:
 
 def _sum_up(outcomes: list[Outcome]) -> tuple[int, int, list[str]]:
     """Prints the faults. Returns how many passed and failed, and which could not run."""
-    for fault in (fault for outcome in outcomes for fault in outcome.faults):
+    for fault in _each_once(outcomes):
         click.echo(str(fault), err=True)
     passed = sum(outcome.record is not None for outcome in outcomes)
     skipped = [outcome.proof.name for outcome in outcomes if outcome.unmet]
     return passed, len(outcomes) - passed - len(skipped), skipped
+
+
+def _each_once(outcomes: list[Outcome]) -> Iterator[Fault]:
+    """A missed pin is a warning of every proof that uses the package."""
+    shared: dict[Fault, list[str]] = {}
+    for outcome in outcomes:
+        name = outcome.proof.name
+        for fault in outcome.faults:
+            if fault.warning and fault.path != outcome.proof.path:
+                message = fault.message.removeprefix(f"proof {name}: ")
+                shared.setdefault(replace(fault, message=message), []).append(name)
+            else:
+                yield fault
+    for fault, names in shared.items():
+        whose = f"proof {names[0]}" if len(names) == 1 else f"{len(names)} proofs"
+        yield replace(fault, message=f"{whose}: {fault.message}")
 
 
 def _results(outcome: Outcome) -> Iterator[str]:
@@ -104,46 +141,4 @@ def _results(outcome: Outcome) -> Iterator[str]:
     if len(lines) > _LINES_SHOWN:
         yield f"and {len(lines) - _LINES_SHOWN} more lines"
     for key, value in list(outcome.values.items())[:_LINES_SHOWN]:
-        yield f"{key} = {_cell(value, 200)}"
-
-
-def _describe(machine: Machine) -> str:
-    parts = [machine.cpu, f"{machine.cores} cores", machine.gpu, machine.system]
-    return ", ".join([*filter(None, parts), f"Python {machine.python}"])
-
-
-def _claims(outcome: Outcome) -> Iterator[str]:
-    for claim in outcome.proof.claims:
-        if claim in outcome.broken:
-            yield f"FAILED   {claim.text}"
-        else:
-            yield f"{'held' if claim in outcome.held else 'not run':8} {claim.text}"
-
-
-def _table(book: Record | None, outcome: Outcome, limit: int | None) -> Iterator[str]:
-    theirs = dict(_leaves(book.values)) if book else {}
-    yours = dict(_leaves(outcome.values))
-    keys = list(theirs | yours)
-    if not keys:
-        return
-    rows = [("", "book", "yours")]
-    rows += [(key, _cell(theirs.get(key)), _cell(yours.get(key))) for key in keys[:limit]]
-    yield from table(rows)
-    if limit and len(keys) > limit:
-        yield f"and {len(keys) - limit} more: `proofbook verify {outcome.proof.name}` shows all"
-
-
-def _leaves(value: Any, place: tuple[str, ...] = ()) -> Iterator[tuple[str, Any]]:
-    """Each value under the key by which a page would quote it."""
-    if isinstance(value, dict | list):
-        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from _leaves(item, (*place, str(key)))
-    else:
-        yield ".".join(place), value
-
-
-def _cell(value: Any, width: int = 36) -> str:
-    if value is None:
-        return "-"
-    text = json.dumps(value, ensure_ascii=False)
-    return text if len(text) <= width else text[: width - 1] + "…"
+        yield f"{key} = {cell(value, 200)}"

@@ -44,7 +44,7 @@ def test_verify_shows_both_numbers_and_keeps_the_records(bench, monkeypatch):
     """)
     old = bench.path("records/one.json").read_bytes()
     monkeypatch.setenv("SPEED", "22")
-    done = bench.command("verify")
+    done = bench.command("verify", "-v")
     assert done.returncode == 0 and re.search(r"speed\.实测 +11 +22", done.stdout)
     assert "1 passed, 0 failed, 1 cannot run on this machine: far" in done.stdout
     monkeypatch.setenv("SPEED", "99")

@@ -1,0 +1,4 @@
+# /// script
+# [tool.proofbook]
+# needs = ["no-such-program"]
+# ///
