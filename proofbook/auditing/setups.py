@@ -21,7 +21,8 @@ def table_wording(proofs: ProofFolder, _: Words) -> str:
     runs, parts = wording.runs_by_setup(proofs), []
     for table in wording.tables(proofs):
         for setup, head in table.heads.items():
-            parts += wording.title_of(setup, head), runs[setup][0].machine.cpu
+            parts.append(wording.title_of(setup, head))
+            parts += (machine.cpu for machine in wording.machines_of(runs[setup]))
             parts += wording.software_of(runs[setup]), wording.dates_of(runs[setup])
         parts += (f"{wording.SIGNS[s]} {text}" for s, text in wording.key_of(table, _).items())
         parts += table.heads.values()

@@ -40,7 +40,7 @@ class Ticker:
 
 def describe(machine: Machine) -> str:
     parts = [machine.cpu, f"{machine.cores} cores", machine.gpu, machine.system]
-    return ", ".join([*filter(None, parts), f"Python {machine.python}"])
+    return ", ".join([*filter(None, parts), *machine.runners])
 
 
 def claims(outcome: Outcome, with_unbroken: bool) -> Iterator[str]:

@@ -19,7 +19,7 @@ FILE_BYTES = 4 * 2**20
 LABEL_CHARACTERS = 120  # of a processor's name, a version and the like
 RESULTS = ("passed", "failed", "crashed", "unavailable")
 _DEPTH, _DIGITS = 32, 1000  # as for a proof's own values
-_PACKAGES = 200
+_PACKAGES, _TOOLS = 200, 20
 _UNPRINTABLE = re.compile("[\0-\b\v-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -122,8 +122,9 @@ def _are_sentences(value: object) -> bool:
 
 
 def _are_versions(value: object) -> bool:
-    is_short = isinstance(value, dict) and len(value) <= _PACKAGES
-    return is_short and isinstance(value, dict) and all(map(_is_label, (*value, *value.values())))
+    if not isinstance(value, dict) or len(value) > _PACKAGES:
+        return False
+    return all(map(_is_label, (*value, *value.values())))
 
 
 _Rule = tuple[Callable[[Any], bool], str]
@@ -137,6 +138,12 @@ _MACHINE: dict[str, _Rule] = {
     "python": _LABEL,
     "gpu": (lambda value: value is None or _is_label(value), f"null or {_LABEL[1]}"),
     "packages": (_are_versions, f"the versions of at most {_PACKAGES} packages"),
+    "toolchain": (
+        lambda value: (
+            isinstance(value, list) and len(value) <= _TOOLS and all(map(_is_label, value))
+        ),
+        f"a list of at most {_TOOLS} programs with their versions",
+    ),
 }
 _FIELDS: dict[str, _Rule] = {
     "format": (lambda value: type(value) is int and value == FORMAT, str(FORMAT)),

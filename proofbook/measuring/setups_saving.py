@@ -117,7 +117,7 @@ class Saver:
             cpu=machine.cpu(),
             cores=machine.cores(),
             system=machine.system(),
-            python=self._interpreter.version,
+            python=self._interpreter.version if proof.path.suffix == ".py" else "",
             gpu=machine.gpu() if "cuda" in map(str.lower, proof.needs) else None,
             packages={name: versions[name] for name in sorted(packages) if name in versions},
         )
@@ -157,5 +157,10 @@ def _tidy(found: Machine) -> Machine:
         return "".join(filter(str.isprintable, text))[:LABEL_CHARACTERS]
 
     packages = {label(name): label(version) for name, version in found.packages.items()}
-    gpu = found.gpu and label(found.gpu)
-    return dataclasses.replace(found, cpu=label(found.cpu), gpu=gpu, packages=packages)
+    return dataclasses.replace(
+        found,
+        cpu=label(found.cpu),
+        gpu=found.gpu and label(found.gpu),
+        packages=packages,
+        toolchain=[*map(label, found.toolchain)],
+    )

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from proofbook.measuring.folder import ProofFolder
+from proofbook.measuring.record import Machine
 from proofbook.measuring.setups import setups_of
 from proofbook.measuring.setups_file import Run
 
@@ -98,11 +99,24 @@ def title_of(setup: str, head: str) -> str:
     return setup if head == setup else f"{head} · {setup}"
 
 
+def runners_of(machine: Machine) -> list[str]:
+    """A compiled proof that did not pass has named no compiler."""
+    return machine.runners if machine.python or machine.toolchain else []
+
+
+def machines_of(runs: list[Run]) -> list[Machine]:
+    """Each once. Only a proof that needs the GPU names it, and that makes no second machine."""
+    gpus: dict[tuple[str, int, str], dict[str | None, Machine]] = {}
+    for machine in (run.machine for run in runs):
+        gpus.setdefault((machine.cpu, machine.cores, machine.system), {})[machine.gpu] = machine
+    return [m for each in gpus.values() for gpu, m in each.items() if gpu or len(each) == 1]
+
+
 def software_of(runs: list[Run]) -> str:
     """A set-up that was saved in parts may have several versions of one package."""
-    pythons = sorted({f"Python {run.machine.python}" for run in runs if run.machine.python})
+    runners = sorted({each for run in runs for each in runners_of(run.machine)})
     packages = sorted({pair for run in runs for pair in run.machine.packages.items()})
-    return ", ".join([*pythons, *map(" ".join, packages)])
+    return ", ".join([*runners, *map(" ".join, packages)])
 
 
 def dates_of(runs: list[Run]) -> str:

@@ -140,6 +140,7 @@ def test_a_stray_file_is_refused_and_is_no_proof(book, name):
         ("cores", "2", "`machine.cores`"),
         ("cpu", "x" * 121, "`machine.cpu`"),
         ("cpu", "a\u202eb", "`machine.cpu`"),
+        ("toolchain", "gcc 12", "`machine.toolchain`"),
         ("packages", {"a": 1}, "`machine.packages`"),
     ],
     ids=lambda value: ascii(value)[:20],

@@ -12,7 +12,7 @@ from sphinx.application import Sphinx
 from proofbook.measuring.quoting import QuoteError, proof_names, quote
 from proofbook.measuring.record import Machine
 from proofbook.measuring.setups import setups_of
-from proofbook.measuring.setups_wording import meanings
+from proofbook.measuring.setups_wording import meanings, runners_of
 from proofbook.sphinxext.directives.nodes import measured, proof
 from proofbook.sphinxext.directives.setups import setups
 from proofbook.sphinxext.state import EditionState, edition_of
@@ -84,7 +84,7 @@ def _differences(theirs: Machine, ours: Machine | None) -> str:
 
     def facts(machine: Machine) -> list[str]:
         packages = map(" ".join, machine.packages.items())
-        return [machine.gpu or "", machine.cpu, *packages, f"Python {machine.python}"]
+        return [machine.gpu or "", machine.cpu, *packages, *runners_of(machine)]
 
     known = {"", *(facts(ours) if ours else ())}
     return " · ".join([fact for fact in facts(theirs) if fact not in known][:3])

@@ -32,7 +32,7 @@ _SAID = "setups_said"  # an attribute of a proof, between two transforms
 
 
 class setups(nodes.container):
-    """For every few set-ups: a list of what they are, a paragraph `setups-key`, and a table."""
+    """For every few set-ups: a list of what they are, a key to the signs, and a table."""
 
 
 def register(app: Sphinx) -> None:
@@ -106,17 +106,15 @@ def _contents(proofs: Proofs, _: Words) -> Iterator[nodes.Element]:
     for table in wording.tables(proofs):
         described = nodes.definition_list(classes=["simple"])
         for setup, head in table.heads.items():
-            machines = dict.fromkeys(hardware(run.machine, _) for run in runs[setup])
+            machines = (hardware(each, _) for each in wording.machines_of(runs[setup]))
             facts = "; ".join(machines), wording.software_of(runs[setup])
             text = " · ".join(filter(None, [*facts, wording.dates_of(runs[setup])]))
             term = nodes.term("", wording.title_of(setup, head), support_smartquotes=False)
             described += nodes.definition_list_item("", term, nodes.definition("", generated(text)))
         yield described
-        meanings, key = wording.key_of(table, _), generated("", "setups-key")
+        meanings, key = wording.key_of(table, _), nodes.line_block(classes=["setups-key"])
         for state, meaning in meanings.items():
-            key += nodes.inline("", "", _sign(state, ""), nodes.Text(f"\xa0{meaning}"))
-            key += nodes.Text("\u2003 ")
-        key.pop()
+            key += nodes.line("", "", _sign(state, ""), nodes.Text(f" {meaning}"))
         yield key
         yield _table(table, meanings, _)
 
@@ -126,12 +124,13 @@ def _sign(state: str, meaning: str) -> nodes.inline:
 
 
 def _table(table: wording.Table, meanings: dict[str, str], _: Words) -> nodes.table:
+    def cell(content: nodes.Node, *classes: str) -> nodes.entry:
+        paragraph = generated("")
+        paragraph += content
+        return nodes.entry("", paragraph, classes=list(classes))
+
     def row(first: nodes.Node, others: list[nodes.inline]) -> nodes.row:
-        cells = [nodes.entry("", generated(""), classes=["text-center"]) for _each in others]
-        cells.insert(0, nodes.entry("", generated("")))
-        for cell, content in zip(cells, [first, *others], strict=True):
-            cell.next_node(nodes.paragraph).append(content)
-        return nodes.row("", *cells)
+        return nodes.row("", cell(first), *(cell(each, "text-center") for each in others))
 
     heads = [
         nodes.inline("", head, classes=["setup-name"] * (head == setup), meaning=setup)
