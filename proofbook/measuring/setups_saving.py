@@ -20,10 +20,10 @@ from proofbook.measuring.fingerprint import InputError
 from proofbook.measuring.folder import ProofFolder
 from proofbook.measuring.interpreter import Interpreter, inspect_interpreter
 from proofbook.measuring.record import DamagedRecord, Machine
-from proofbook.measuring.run import VALUES_LIMIT, Outcome
+from proofbook.measuring.run import Outcome
 from proofbook.measuring.script import Proof
 from proofbook.measuring.setups import NAME_RULE, NO_LINKS, SETUP_NAME, setups_of, version_of
-from proofbook.measuring.setups_file import LABEL_CHARACTERS, Run, dump_run, load_run
+from proofbook.measuring.setups_file import FILE_BYTES, LABEL_CHARACTERS, Run, dump_run, load_run
 
 _GO_ON = "PROOFBOOK_ALL_CLAIMS"  # the harness then goes on after a claim that fails
 #: An absolute path that is not below a placeholder such as <home>, and is no unit such as GB/s.
@@ -92,7 +92,7 @@ class Saver:
         held = dict.fromkeys(claim.text for claim in outcome.held if claim.text not in failed)
         ending = "failed" if failed else "passed" if outcome.record else "crashed"
         public = set(_strings(book.values)) if book else set()
-        fits = outcome.record or len(repr(outcome.values)) <= VALUES_LIMIT
+        fits = outcome.record or len(repr(outcome.values)) <= FILE_BYTES // 4
         return Run(
             name=proof.name,
             result="unavailable" if outcome.unmet else ending,
