@@ -44,8 +44,8 @@ audit: $(VENV)/.ready ## confirm that the finished files agree with the records
 measure: $(VENV)/.ready ## run the proofs (all, or PROOFS="...") and replace their records
 	@$(PROOFBOOK) measure --install $(PROOFS)
 
-verify: $(VENV)/.ready ## run the proofs, and show the book's numbers beside yours
-	@$(PROOFBOOK) verify --install $(PROOFS)
+verify: $(VENV)/.ready ## run the proofs and say what failed; SETUP=name keeps the run
+	@$(PROOFBOOK) verify --install $(if $(SETUP),--save '$(SETUP)') $(PROOFS)
 
 update-po: $(VENV)/.ready ## bring the catalogs up to date, or start a language
 	@$(PROOFBOOK) update $(ONLY) $(OPTIONS)

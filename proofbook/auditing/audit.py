@@ -20,6 +20,7 @@ from proofbook.building.extraction import extract
 from proofbook.building.stamps import Edition
 from proofbook.building.workers import Task, run_tasks
 from proofbook.formats.shared.readback import Readback
+from proofbook.measuring.setups import setups_of
 from proofbook.translations.lookup import Translations
 from proofbook.translations.message import WORDS, Extraction
 
@@ -68,7 +69,8 @@ def _proofs_digest(book: Book) -> str:
     proofs = book.proofs
     files = {path for name in proofs.names() for path in proofs.files(name)}
     files |= set(map(proofs.record_path, proofs.names()))
-    return digest(*map(proofs.state, proofs.names()), *map(file_digest, sorted(files)))
+    states = setups_of(proofs).digest(), *map(proofs.state, proofs.names())
+    return digest(*states, *map(file_digest, sorted(files)))
 
 
 def _catalogs_digest(book: Book, found: Extraction, language: Language) -> str:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from proofbook.auditing.setups import proof_wording, table_wording
 from proofbook.auditing.text import fold
 from proofbook.auditing.wording import code_wording, tidy, values_of, wording
 from proofbook.base.languages import Language
@@ -94,6 +95,9 @@ class Expectations:
             if passage.proof:
                 claims = self._claims(catalog, passage.proof, homes.get(message.path, ""))
                 yield Wording(passage, claims, []), Counter()
+            elif message.kind == "setups":
+                words = table_wording(self._proofs, self._translations.words)
+                yield Wording(passage, words, []), Counter()
             elif message.kind == "code":
                 yield Wording(passage, code_wording(message.text), []), Counter()
             elif message.kind == "literal":
@@ -128,6 +132,9 @@ class Expectations:
             last = _("This script was not measured for this edition. It needs: {needs}.")
             last = last.format(needs=", ".join(script.needs))
         sentences = [self._text(catalog, Message(claim, home=home)) for claim in claims]
+        last += proof_wording(
+            self._proofs, name, _, lambda claim: self._text(catalog, Message(claim, home=home))
+        )
         return " ".join([label, *sentences, last] if claims else [last])
 
 

@@ -15,6 +15,7 @@ from proofbook.formats import FORMATS
 from proofbook.formats.shared.hypertext import conceals
 from proofbook.sphinxext.compat import without_colours
 from proofbook.sphinxext.directives.nodes import plain_message, proof
+from proofbook.sphinxext.directives.setups import setups
 from proofbook.sphinxext.extraction import catalog_name
 from proofbook.sphinxext.pages import pages_of, use_at
 from proofbook.sphinxext.translate.transform import is_sphinx_word
@@ -70,6 +71,9 @@ class _Page:
             if isinstance(node, proof):
                 _, path, line = use_at(node, "")
                 yield Passage(Message("", path, line), shown, own, proof=node["name"])
+            elif isinstance(node, setups):
+                _, path, line = use_at(node, "")
+                yield Passage(Message("", path, line, "setups"), shown, own)
 
     def _message(self, node: nodes.Element) -> Message | None:
         message = self._messages.get(id(node))

@@ -22,6 +22,7 @@ from proofbook.base.languages import Language
 from proofbook.book import Book
 from proofbook.book.assets import Asset
 from proofbook.formats import Format
+from proofbook.measuring.setups import setups_of
 
 _PAGES = {".md", ".rst"}
 _ENVIRONMENT = ("SOURCE_DATE_EPOCH", "PROOFBOOK_PYTHON", "READTHEDOCS_CANONICAL_URL")
@@ -70,7 +71,7 @@ class Inputs:
     def _records(self) -> str:
         proofs = self._book.proofs
         fresh = [name for name in proofs.names() if proofs.record(name)]
-        return _digest_of(map(proofs.record_path, fresh))
+        return digest(_digest_of(map(proofs.record_path, fresh)), setups_of(proofs).digest())
 
     def of(self, language: Language) -> str:
         folders = [folder / language.folder for folder in self._book.locale_dirs]

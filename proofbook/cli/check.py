@@ -11,6 +11,7 @@ from proofbook.book import Book
 from proofbook.building.extraction import extract
 from proofbook.cli.options import language_option
 from proofbook.cli.sphinx_options import Voice, always_keeps_going, fail_on_warnings, sphinx_options
+from proofbook.measuring.setups import setups_of
 from proofbook.translations.folders import chosen_languages
 from proofbook.translations.lookup import Translations
 from proofbook.translations.report import report, source_faults
@@ -25,7 +26,11 @@ def check(book: Book, voice: Voice, codes: tuple[str, ...]) -> None:
     languages = chosen_languages(book, codes)
     extraction = extract(book)
     faults = {*extraction.faults, *source_faults(book, extraction)}
-    faults |= {*book.proofs.faults(), *book.proofs.record_faults()}
+    faults |= {
+        *book.proofs.faults(),
+        *book.proofs.record_faults(),
+        *setups_of(book.proofs).faults(),
+    }
     if not codes:
         faults.update(book.language_faults())
     for language in languages:

@@ -8,6 +8,7 @@ import sys
 import unicodedata
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from proofbook.base.faults import Fault, shown_path
 from proofbook.measuring.fingerprint import InputError, files_used, fingerprint, from_script
@@ -33,6 +34,7 @@ class ProofFolder:
         self.folder = Path(os.path.abspath(folder))
         self.python = python or sys.executable
         self.records_folder = self.folder / "records"
+        self.setups_folder = self.folder / "setups"
         self.requirements = self.folder / "requirements.txt"
         self.locks = Locks(self.folder)
         self.refresh()
@@ -40,6 +42,7 @@ class ProofFolder:
     def refresh(self) -> None:
         self._proofs: dict[str, Proof] = {}
         self._records: dict[str, Record | DamagedRecord | State] = {}
+        self.derived: dict[str, Any] = {}  # what other modules read, to be forgotten with the rest
         for cached in ("pins", "modules", "helpers", "_scripts", "pins_by_package"):
             vars(self).pop(cached, None)
 
@@ -52,7 +55,7 @@ class ProofFolder:
         """Every Python file among the proofs."""
         found = []
         for parent, folders, files in os.walk(self.folder):
-            if "pyvenv.cfg" in files:
+            if "pyvenv.cfg" in files or Path(parent) == self.setups_folder:  # a stranger's data
                 folders.clear()
                 continue
             folders[:] = [name for name in folders if name[0] != "." and name != "__pycache__"]

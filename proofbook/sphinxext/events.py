@@ -34,6 +34,7 @@ from proofbook.sphinxext.directives import (
     nodes,
     proof,
     references,
+    setups,
     toctree,
 )
 from proofbook.sphinxext.extraction import MessageLister
@@ -57,6 +58,7 @@ def register(app: Sphinx) -> None:
     _register_translating(app)
     _register_markup(app)
     names.register(app)
+    setups.register(app)
     nesting.limit_nesting(app)
     speed_up_long_input()
 
@@ -173,6 +175,7 @@ def _has_compact_catalogs(book: Book) -> bool:
 def _not_pages(book: Book) -> list[str]:
     """Folders that lie among the pages when conf.py does, and the files that macOS adds."""
     folders = [book.build, book.root / ".venv", book.proofs_dir / "records"]
+    folders.append(book.proofs_dir / "setups")
     inside = [path for path in folders if path.is_relative_to(book.source)]
     return ["._*", "**/._*", *(path.relative_to(book.source).as_posix() for path in inside)]
 

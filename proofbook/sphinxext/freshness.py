@@ -16,6 +16,7 @@ from sphinx.environment import BuildEnvironment
 
 from proofbook.base.cache import Cache
 from proofbook.base.files import digest, file_digest, write_atomically
+from proofbook.measuring.setups import setups_of
 from proofbook.sphinxext.pages import current_page, pages_of
 from proofbook.sphinxext.state import EditionState, edition_of
 
@@ -47,7 +48,10 @@ def _record_digest(edition: EditionState, name: str) -> str:
         return digest(*(_record_digest(edition, each) for each in sorted(proofs.names())))
     proof = proofs.get(name)
     record = None if edition.extracting or not proof else proofs.record(name)
-    return digest(name, proof.source if proof else "", repr(record))
+    setups = setups_of(proofs)
+    runs = {} if edition.extracting else setups.runs(name)
+    elsewhere = [(setup, run, setups.state(run)) for setup, run in runs.items()]
+    return digest(name, proof.source if proof else "", repr(record), repr(elsewhere))
 
 
 def note_source(app: Sphinx, docname: str, text: list[str]) -> None:

@@ -52,8 +52,8 @@ status: ## show stale proofs and each translation's progress
 measure: $(READY) ## run the proofs (all, or PROOFS="...") and replace their records
 	@$(PROOFBOOK) measure $(INSTALL) $(PROOFS)
 
-verify: $(READY) ## run the proofs, and show the book's numbers beside yours
-	@$(PROOFBOOK) verify $(INSTALL) $(PROOFS)
+verify: $(READY) ## run the proofs and say what failed; SETUP=name keeps the run
+	@$(PROOFBOOK) verify $(INSTALL) $(if $(SETUP),--save '$(SETUP)') $(PROOFS)
 
 update-po: $(READY) ## bring the catalogs up to date, or start a language
 	@$(PROOFBOOK) update $(ONLY) $(OPTIONS)

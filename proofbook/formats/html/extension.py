@@ -9,7 +9,7 @@ from sphinx.builders.html import StandaloneHTMLBuilder
 from sphinx.config import Config
 from sphinx.util.typing import ExtensionMetadata
 
-from proofbook.formats.html import addresses, publishing, search
+from proofbook.formats.html import addresses, publishing, search, setups
 from proofbook.formats.html.context import THEME, PageContext
 from proofbook.formats.html.site import IN_SITE
 from proofbook.formats.html.translator import translator_for
@@ -52,6 +52,7 @@ def _join_builder(app: Sphinx) -> None:
     app.add_css_file("proofbook/content.css", priority=400)
     app.add_js_file("proofbook/text.js", loading_method="defer")
     app.add_js_file("proofbook/reading.js", loading_method="defer")
+    setups.join_builder(app)
 
     app.connect("write-started", publishing.copy_assets)
     app.connect("write-started", publishing.copy_scripts)

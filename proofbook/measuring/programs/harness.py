@@ -50,6 +50,9 @@ class NoteClaims(ast.NodeTransformer):
         held = ast.parse(f"__claims__.held.add(({claim}))").body[0]
         for added in (*ast.walk(broke), *ast.walk(held)):
             ast.copy_location(added, node)
+        if os.environ.get("PROOFBOOK_ALL_CLAIMS"):  # a set-up keeps every claim that fails
+            noted = ast.copy_location(ast.Expr(broke), node)
+            return ast.copy_location(ast.If(node.test, [held], [noted]), node)
         node.msg = broke
         return [node, held]
 
