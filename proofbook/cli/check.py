@@ -12,6 +12,7 @@ from proofbook.building.extraction import extract
 from proofbook.cli.options import language_option
 from proofbook.cli.sphinx_options import Voice, always_keeps_going, fail_on_warnings, sphinx_options
 from proofbook.measuring.advice import header_warnings
+from proofbook.measuring.setups import setups_of
 from proofbook.translations.folders import chosen_languages
 from proofbook.translations.lookup import Translations
 from proofbook.translations.report import report, source_faults
@@ -27,6 +28,7 @@ def check(book: Book, voice: Voice, codes: tuple[str, ...]) -> None:
     extraction = extract(book)
     faults = {*extraction.faults, *source_faults(book, extraction)}
     faults |= {*book.proofs.faults(), *book.proofs.record_faults(), *header_warnings(book.proofs)}
+    faults.update(setups_of(book.proofs).faults())
     if not codes:
         faults.update(book.language_faults())
     for language in languages:

@@ -8,6 +8,7 @@ import sys
 import unicodedata
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from proofbook.base.faults import Fault, near_miss, shown_path
 from proofbook.measuring.fingerprint import InputError, files_used, fingerprint, from_script
@@ -36,6 +37,7 @@ class ProofFolder:
         self.folder = Path(os.path.abspath(folder))
         self.python = python or sys.executable
         self.records_folder = self.folder / "records"
+        self.setups_folder = self.folder / "setups"
         self.requirements = self.folder / "requirements.txt"
         self.locks = Locks(self.folder)
         self.refresh()
@@ -44,6 +46,7 @@ class ProofFolder:
         self._proofs: dict[str, Proof] = {}
         self._linked: set[str] = set()
         self._records: dict[str, Record | DamagedRecord | State] = {}
+        self.derived: dict[str, Any] = {}  # what other modules read, to be forgotten with the rest
         for cached in ("pins", "sources", "modules", "helpers", "_scripts", "pins_by_package"):
             vars(self).pop(cached, None)
 
@@ -61,7 +64,7 @@ class ProofFolder:
         """Those, and the proofs in other languages."""
         found = []
         for parent, folders, files in os.walk(self.folder):
-            if "pyvenv.cfg" in files:
+            if "pyvenv.cfg" in files or Path(parent) == self.setups_folder:  # a stranger's data
                 folders.clear()
                 continue
             folders[:] = [name for name in folders if name[0] != "." and name != "__pycache__"]

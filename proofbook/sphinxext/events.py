@@ -37,6 +37,7 @@ from proofbook.sphinxext.directives import (
     nodes,
     proof,
     references,
+    setups,
     table,
     toctree,
     wording,
@@ -62,6 +63,7 @@ def register(app: Sphinx) -> None:
     _register_translating(app)
     _register_markup(app)
     names.register(app)
+    setups.register(app)
     nesting.limit_nesting(app)
     speed_up_long_input()
 
@@ -193,6 +195,7 @@ def _has_compact_catalogs(book: Book) -> bool:
 def _not_pages(book: Book) -> list[str]:
     """Folders that lie among the pages when conf.py does, and the files that macOS adds."""
     folders = [book.build, book.root / ".venv", book.proofs_dir / "records"]
+    folders.append(book.proofs_dir / "setups")
     inside = [path for path in folders if path.is_relative_to(book.source)]
     return ["._*", "**/._*", *(path.relative_to(book.source).as_posix() for path in inside)]
 
