@@ -8,7 +8,7 @@ from pathlib import Path
 
 from proofbook.base.faults import Fault
 from proofbook.book import Book
-from proofbook.measuring.quoting import QuoteError, proof_names, quote, unknown_proof
+from proofbook.measuring.quoting import QuoteError, outdated_runs, proof_names, quote, unknown_proof
 from proofbook.measuring.tables import Table
 from proofbook.measuring.wording import condition_faults, word_for
 from proofbook.translations.message import Extraction
@@ -36,6 +36,7 @@ def record_faults(book: Book, found: Extraction) -> Iterator[Fault]:
             yield from faults(
                 proof_names(expression), partial(quote, proofs, expression), path, line
             )
+        yield from (Fault(path, line, w, warning=True) for w in outdated_runs(proofs, expression))
     for role, words, (expression, path, line) in found.wordings:
         attempt = partial(word_for, proofs, role, words, expression, book.source_language)
         yield from faults(proof_names(expression), attempt, path, line)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import enum
+import glob
 import os
 import sys
 import unicodedata
@@ -64,7 +65,7 @@ class ProofFolder:
         """Those, and the proofs in other languages."""
         found = []
         for parent, folders, files in os.walk(self.folder):
-            if "pyvenv.cfg" in files or Path(parent) == self.setups_folder:  # a stranger's data
+            if "pyvenv.cfg" in files or (Path(parent) == self.setups_folder and self.has_setups):
                 folders.clear()
                 continue
             folders[:] = [name for name in folders if name[0] != "." and name != "__pycache__"]
@@ -72,6 +73,15 @@ class ProofFolder:
                 Path(parent, name) for name in files if name.endswith((*KINDS,)) and name[0] != "."
             ]
         return sorted(filter(is_proof, found), key=str)
+
+    @property
+    def has_setups(self) -> bool:
+        """Whether setups/ holds strangers' data. An older book may keep recorded proofs there."""
+        for script in self.setups_folder.glob("**/[!._]*.py"):
+            is_only_one = len(list(self.folder.rglob(glob.escape(script.name)))) == 1
+            if is_only_one and self.record_path(script.stem).is_file():
+                return False
+        return True
 
     @cached_property
     def helpers(self) -> list[Path]:

@@ -14,6 +14,7 @@ from proofbook.base.numbers import with_marks
 from proofbook.measuring import expressions
 from proofbook.measuring.expressions import QuoteError, Reference
 from proofbook.measuring.folder import ProofFolder
+from proofbook.measuring.setups import is_outdated, setups_of, values_on
 
 __all__ = ["QuoteError"]
 
@@ -47,8 +48,6 @@ def measured_values(proofs: ProofFolder, name: str, setup: str = "") -> Mapping[
     if proof is None:
         raise QuoteError(unknown_proof(proofs, name))
     if setup:
-        from proofbook.measuring.setups import values_on
-
         try:
             return values_on(proofs, setup, name)
         except LookupError as error:
@@ -105,6 +104,15 @@ def doubt_of(proofs: ProofFolder, condition: str) -> str | None:
             return None
     values = ((each.typed, look_up(proofs, each)) for each in formula.references.values())
     return ", ".join(f"{typed} = {_cut(repr(value))}" for typed, value in values)
+
+
+def outdated_runs(proofs: ProofFolder, expression: str) -> Iterator[str]:
+    """A warning for each set-up that the expression names, whose run is of an older script."""
+    for setup in setups_of(proofs).names() if "@" in expression else ():
+        if re.search(rf"@{re.escape(setup)}(?![\w.-])", expression):
+            for name in proof_names(expression):
+                if is_outdated(proofs, setup, name):
+                    yield f"the run of {name} on {setup} is of an older script"
 
 
 def look_up(proofs: ProofFolder, reference: Reference, setup: str = "") -> Any:

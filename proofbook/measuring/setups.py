@@ -42,7 +42,7 @@ class Setups:
         self._strays: list[Fault] = []
         self._runs: dict[Path, Run | Fault] = {}
         self._versions: dict[str, tuple[str, dict[str, str]]] = {}
-        for folder in self._listed(proofs.setups_folder):
+        for folder in self._listed(proofs.setups_folder) if proofs.has_setups else ():
             self._add(folder)
 
     def names(self) -> list[str]:

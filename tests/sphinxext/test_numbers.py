@@ -196,3 +196,22 @@ def test_diff_and_measure_list_what_is_printed_differently(tmp_path):
         " copy.faults <= 1`: copy.limit = 'memory', copy.faults = 2",
         "4 changes to what the book prints.",
     ]
+
+
+def test_a_page_compares_two_set_ups(tmp_path):
+    page = "{measured}`copy.bytes@pi-4.1:,`, {measured}`= copy.bytes@pi-4.1 / copy.bytes:.1f`."
+    book = book_of(tmp_path, page)
+    book.run("verify", "--save", "pi-4.1")
+    book.edit("proofs/copy.py", "35594", "17797")
+    for said in (book.html(), book.run("check")):
+        assert "index.md:3: warning: the run of copy on pi-4.1 is of an older script" in said
+    assert "35,594, 2.0." in text_of(book.page())
+
+
+def test_an_older_book_keeps_its_proofs_in_a_folder_named_setups(tmp_path):
+    book = book_of(tmp_path, "It is {measured}`copy.bytes`.")
+    book.run("measure")
+    (tmp_path / "proofs/setups").mkdir()
+    (tmp_path / "proofs/copy.py").rename(tmp_path / "proofs/setups/copy.py")
+    book.html()
+    assert "It is 35594." in text_of(book.page())

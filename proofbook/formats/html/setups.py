@@ -65,7 +65,7 @@ def _rows(edition: EditionState, expression: str) -> Iterator[dict[str, str]]:
         if len(runs) < len(names):
             continue
         try:
-            value = quote(proofs, expression, edition.language, setup=setup)
+            value = quote(proofs, expression, edition.marks_language, setup=setup)
         except QuoteError:
             continue
         states = set(map(saved.state, runs))

@@ -16,7 +16,7 @@ from sphinx.util.docutils import SphinxRole
 from sphinx.util.nodes import make_refnode, traverse_parent
 
 from proofbook.base.faults import Fault
-from proofbook.measuring.quoting import MEASURED_ROLE, QuoteError, proof_names, quote
+from proofbook.measuring.quoting import MEASURED_ROLE, QuoteError, outdated_runs, proof_names, quote
 from proofbook.sphinxext.compat import builder_of
 from proofbook.sphinxext.directives.nodes import measured
 from proofbook.sphinxext.directives.proof import proof_id
@@ -102,6 +102,8 @@ class FillValues(SphinxTransform):
             return expression
         for name in proof_names(expression):
             note_record(self.env, name)
+        for warning in outdated_runs(edition.book.proofs, expression):
+            page.faults.append(Fault(use.path, use.line, warning, warning=True))
         try:
             return quote(edition.book.proofs, expression, edition.marks_language)
         except QuoteError as error:
