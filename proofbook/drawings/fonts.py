@@ -6,7 +6,7 @@ import contextlib
 import io
 import tempfile
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -19,19 +19,25 @@ from matplotlib.ft2font import FT2Font
 
 from proofbook.base.cache import Cache
 from proofbook.base.files import digest
+from proofbook.base.fonts import emoji_picture
 from proofbook.base.languages import Language
 from proofbook.base.writing_systems import SHAPED, cjk_fonts, columns, is_cjk, noto_fonts
 
 _EM = 1000
+_KEYCAP = "\u20e3"
+_EDGE = 60  # of 255: the least change of colour that is drawn as a line
+#: Its width, and the points of each closed line.
+Glyph = tuple[int, list[list[tuple[int, int]]]]
 
 
 class MissingGlyph(ValueError):
     def __init__(self, character: str) -> None:
         package = "fonts-noto-cjk" if is_cjk(character) else "fonts-noto-core"
-        if unicodedata.category(character) == "So":  # matplotlib cannot draw a colour font
-            package = "fonts-symbola"
+        if unicodedata.category(character) == "So":
+            package = "fonts-noto-color-emoji"
         super().__init__(
-            f"no installed font has {character!r} (U+{ord(character):04X}); try Debian's {package}"
+            f"no installed font has {character!r} (U+{ord(character):04X});"
+            f" try `proofbook tools --install`, or Debian's {package}"
         )
 
 
@@ -49,6 +55,11 @@ def lacking(characters: set[str], font: FontProperties) -> set[str]:
     glyphs = font_manager.get_font(font_manager.findfont(font))
     seen = (each for each in characters if unicodedata.category(each) != "Cf")
     return {each for each in seen if not glyphs.get_char_index(ord(each))}
+
+
+def emoji_among(characters: set[str]) -> set[str]:
+    symbols = (each for each in characters if unicodedata.category(each) in {"So", "Sk", "Me"})
+    return {each for each in symbols if emoji_picture(each)}
 
 
 def installed_families(characters: set[str], language: Language) -> list[str]:
@@ -105,15 +116,54 @@ def _add_new_fonts() -> None:
             continue  # a bitmap font, or a damaged one
 
 
-@contextlib.contextmanager
-def stand_in_family(characters: set[str], cache: Cache) -> Iterator[str]:
+def stand_in_family(characters: set[str], cache: Cache) -> contextlib.AbstractContextManager[str]:
     """A font of widths alone, to lay out text that the browser will draw with its own fonts."""
     # Shaping takes some letters apart, such as Thai's sara am.
     characters = characters | set(unicodedata.normalize("NFKD", "".join(characters)))
-    name = f"Stand-in {digest(''.join(sorted(characters)))[:12]}"
+
+    def glyphs() -> dict[str, Glyph]:
+        wide = {c: _EM if columns(c, ambiguous=2) == 2 else _EM * 3 // 5 for c in characters}
+        widths = wide | {c: 0 for c in characters if unicodedata.category(c) == "Mn"}
+        return {c: (w, [[(0, -100), (0, 800), (w, 800), (w, -100)]]) for c, w in widths.items()}
+
+    return _made_family("Stand-in", characters, glyphs, cache)
+
+
+def emoji_family(characters: set[str], cache: Cache) -> contextlib.AbstractContextManager[str]:
+    """Line drawings of the emoji font's pictures, which matplotlib cannot draw."""
+    if _KEYCAP in characters:  # which must be in one font with its digit
+        characters = characters | set("0123456789#*")
+    return _made_family("Emoji", characters, lambda: {c: _traced(c) for c in characters}, cache)
+
+
+def _traced(emoji: str) -> Glyph:
+    import numpy
+    from contourpy import contour_generator
+    from PIL import Image, ImageFilter
+
+    picture = emoji_picture(emoji + _KEYCAP * emoji.isascii())
+    if not picture or unicodedata.category(emoji) in {"Sk", "Me"}:  # a skin tone, or the keycap
+        return 0, []
+    width, height = picture.width + 8, picture.height + 8
+    ground = Image.new("RGBA", (width, height), (255, 255, 255, 0))
+    ground.paste(picture, (4, 4), picture)
+    spread = ground.filter(ImageFilter.MaxFilter(5)), ground.filter(ImageFilter.MinFilter(5))
+    edges = numpy.subtract(*map(numpy.asarray, spread)).max(axis=2)
+    ink = numpy.pad(edges[::-1], 1)
+    rings: Any = contour_generator(z=ink, line_type="Separate").lines(_EDGE)
+    scale = _EM / height
+    outline = [[(round(x * scale), round(y * scale) - 170) for x, y in ring] for ring in rings]
+    return round(width * scale), outline
+
+
+@contextlib.contextmanager
+def _made_family(
+    kind: str, characters: set[str], glyphs: Callable[[], dict[str, Glyph]], cache: Cache
+) -> Iterator[str]:
+    name = f"{kind} {digest(''.join(sorted(characters)))[:12]}"
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         path = Path(folder, "font.ttf")  # matplotlib takes a font only as a file
-        path.write_bytes(cache.remember(name, "", lambda: _stand_in_font(name, characters)))
+        path.write_bytes(cache.remember(name, "", lambda: _font_of(name, glyphs())))
         fontManager.addfont(path)
         try:
             yield name
@@ -121,29 +171,30 @@ def stand_in_family(characters: set[str], cache: Cache) -> Iterator[str]:
             fontManager.ttflist = [font for font in fontManager.ttflist if font.name != name]
 
 
-def _stand_in_font(name: str, characters: set[str]) -> bytes:
+def _font_of(name: str, glyphs: dict[str, Glyph]) -> bytes:
     from fontTools.fontBuilder import FontBuilder
     from fontTools.pens.ttGlyphPen import TTGlyphPen
 
-    widths = {".notdef": _EM, "wide": _EM, "narrow": _EM * 3 // 5, "mark": 0}
-    glyphs = {}
-    for glyph, width in widths.items():
+    names = {each: f"u{ord(each):04X}" for each in sorted(glyphs)}
+    named: dict[str, Glyph] = {".notdef": (_EM, [])} | {names[c]: glyphs[c] for c in names}
+    drawn, metrics = {}, {}
+    for glyph, (width, rings) in named.items():
         pen = TTGlyphPen(None)
-        pen.moveTo((0, -100))
-        for corner in ((0, 800), (width, 800), (width, -100)):
-            pen.lineTo(corner)
-        pen.closePath()
-        glyphs[glyph] = pen.glyph()
-    wide = {each for each in characters if columns(each, ambiguous=2) == 2}
+        for first, *others in rings:
+            pen.moveTo(first)
+            for point in others:
+                pen.lineTo(point)
+            pen.closePath()
+        drawn[glyph] = pen.glyph()
+        metrics[glyph] = width, min((x for ring in rings for x, _y in ring), default=0)
     builder = FontBuilder(_EM)
-    builder.setupGlyphOrder(list(widths))
-    kinds = {ord(c): "wide" if c in wide else "narrow" for c in characters}
-    marks = {ord(c): "mark" for c in characters if unicodedata.category(c) == "Mn"}
-    builder.setupCharacterMap(kinds | marks)
-    builder.setupGlyf(glyphs)
-    builder.setupHorizontalMetrics({glyph: (width, 0) for glyph, width in widths.items()})
+    builder.setupGlyphOrder(list(named))
+    builder.setupCharacterMap({ord(each): glyph for each, glyph in names.items()})
+    builder.setupGlyf(drawn)
+    builder.setupHorizontalMetrics(metrics)
     builder.setupHorizontalHeader(ascent=880, descent=-120)
-    builder.setupNameTable({"familyName": name, "styleName": "Regular", "psName": "StandIn"})
+    ps_name = name.replace(" ", "-")
+    builder.setupNameTable({"familyName": name, "styleName": "Regular", "psName": ps_name})
     builder.setupOS2(sTypoAscender=880, sTypoDescender=-120)
     builder.setupPost()
     stream = io.BytesIO()

@@ -99,7 +99,10 @@ def _add_fonts(
     if suffix == ".svg":
         families = [stack.enter_context(fonts.stand_in_family(missing, cache))]
     else:
-        families = fonts.installed_families(missing, language)
+        emoji = fonts.emoji_among(missing)
+        families = fonts.installed_families(missing - emoji, language)
+        if emoji:
+            families.insert(0, stack.enter_context(fonts.emoji_family(emoji, cache)))
     for text in texts:
         text.set_fontfamily(fonts.in_order(text.get_fontfamily(), families, text.get_text()))
 

@@ -24,6 +24,7 @@ from proofbook.formats import PDF
 from proofbook.formats.pdf import text
 from proofbook.formats.pdf.charter import charter_files
 from proofbook.formats.pdf.emoji import write_pictures
+from proofbook.formats.pdf.sans import sans_files
 from proofbook.formats.pdf.tools import engine_for
 from proofbook.formats.pdf.typeset import MANIFEST
 from proofbook.formats.shared.identity import accent, cover_drawing
@@ -49,6 +50,10 @@ _ELEMENTS = {
     "transition": "\n\n\\proofbooktransition\n\n",
 }
 _ON_AUTHORS_PAPER = r"\usepackage[keepsize]{proofbookpaper}"
+_XETEX_ONLY = re.compile(
+    r"\b(?:xeCJK|xepersian|xetexko|xecyr|xgreek|xltxtra|xunicode|arabxetex|mathspec|ucharclasses"
+    r"|zhspacing|ctex)\b|\\(?:XeTeX|setCJK)[a-z]+"
+)
 _COVER_FILE = "proofbook-cover.pdf"
 #: Charter has the letters of these languages, and of the English inside a CJK edition.
 _CHARTER = {"en", "af", "da", "de", "es", "eu", "fi", "fr", "gl", "id", "is", "it", "ms", "nb"}
@@ -68,9 +73,10 @@ def setup(app: Sphinx) -> ExtensionMetadata:
 
 def _set_defaults(app: Sphinx, config: Config) -> None:
     edition = edition_of(config)
-    default(config, "latex_engine", engine_for(edition.book, edition.language))
     if not _has_design(config):
         return
+    engine = engine_for(edition.book, edition.language)
+    config.latex_engine = "xelatex" if engine != "xelatex" and _xetex_only(config) else engine
     for name in ("sphinx.builders.latex", "sphinx.writers.latex"):
         logging.getLogger(name).logger.addFilter(_is_not_about_babel)
     default(config, "latex_docclass", {})
@@ -91,7 +97,7 @@ def _is_not_about_babel(record: LogRecord) -> bool:
 
 
 def _document(config: Config) -> tuple[str, ...]:
-    """Named by the English title: Sphinx would call a Chinese book sphinx.tex."""
+    """Named by the source's title, so that every edition's file has one name."""
     edition = edition_of(config)
     file = f"{make_filename_from_project(edition.book.project)}.tex"
     author = config.author if set_by_author(config, "author") else ""
@@ -102,7 +108,18 @@ def _document(config: Config) -> tuple[str, ...]:
 
 
 def _has_design(config: Config) -> bool:
-    return config.latex_engine == "xelatex" or not set_by_author(config, "latex_engine")
+    """An author who asks for XeLaTeX asks for Unicode, and gets LuaLaTeX where it takes that."""
+    return edition_of(config).book.latex_engine in {None, "xelatex"}
+
+
+def _xetex_only(config: Config) -> str:
+    """The first thing in the author's LaTeX that LuaTeX cannot run."""
+    conf_dir = edition_of(config).book.conf_dir
+    files = (conf_dir / name for name in config.latex_additional_files)
+    styles = (path for path in files if path.suffix in {".sty", ".tex", ".cls"} and path.is_file())
+    texts = *config.latex_elements.values(), *(p.read_text("utf-8", "replace") for p in styles)
+    uncommented = re.sub(r"(?<!\\)%.*", "", "\n".join(map(str, texts)))
+    return found[0] if (found := _XETEX_ONLY.search(uncommented)) else ""
 
 
 def _is_designed(app: Sphinx) -> bool:
@@ -136,13 +153,17 @@ def _write_support(app: Sphinx, builder: Builder) -> None:
         return
     edition = edition_of(config)
     if config.latex_engine != engine_for(edition.book, edition.language):
-        problem = "XeLaTeX cannot lay out the PDF (%s) from the right; leave latex_engine unset"
-        place = f"{edition.book.conf_dir / 'conf.py'}:"
-        logger.warning(problem, edition.language.folder, location=place, type="proofbook")
+        problem = (
+            f"the PDF ({edition.language.folder}) has its words in the wrong order: only LuaLaTeX"
+            f" sets it from the right, and {_xetex_only(config)} needs XeLaTeX;"
+            " leave that out of this edition"
+        )
+        place = f"{edition.book.conf_dir / 'conf.py'}:{edition.book.line_in_conf('latex_elements')}"
+        logger.warning("%s", problem, location=place, type="proofbook")
     for style in sorted((Path(__file__).parent / "tex").iterdir()):
         write_atomically(folder / style.name, style.read_bytes())
     fonts = charter_files(edition.cache)
-    for name, content in fonts.items():
+    for name, content in (fonts | sans_files(edition.cache)).items():
         write_atomically(folder / name, content)
     write_atomically(folder / "proofbook.cfg", _definitions(config, has_charter=bool(fonts)))
     if art := cover_drawing(config):
@@ -155,14 +176,23 @@ def _definitions(config: Config, *, has_charter: bool) -> str:
     _, language, source = edition.words, edition.language, edition.book.source_language
     script = script_of(language)
     # A script of its own leaves the text face only the Latin words.
-    is_charter = has_charter and (language.base in _CHARTER or script in SHAPED)
+    fits = (each.base in _CHARTER or script_of(each) in SHAPED for each in (language, source))
+    is_charter = has_charter and all(fits)
     escape = partial(text.escape, any_font=not language.cjk)
+
+    def alone(line: str) -> str:
+        return (
+            rf"\proofbookalone{{{escape(line)}}}"
+            if line and language.right_to_left
+            else escape(line)
+        )
+
     definitions = {
         "accent": bytes(accent(config)).hex().upper(),
-        "subtitle": escape(config.proofbook_subtitle),
-        "copyright": r"\par ".join(map(escape, copyrights(config))),
+        "subtitle": alone(config.proofbook_subtitle),
+        "copyright": r"\par ".join(map(alone, copyrights(config))),
         "imprint": r"\par ".join(
-            r"\newline ".join(map(escape, lines)) for lines in imprint(config, PDF)
+            r"\newline ".join(map(alone, lines)) for lines in imprint(config, PDF)
         ),
         "art": _COVER_FILE if config.proofbook_cover else "",
         "tag": language.tag,
@@ -170,7 +200,8 @@ def _definitions(config: Config, *, has_charter: bool) -> str:
         "patterns": _patterns(language),
         "serif": "charter" if is_charter else "free",
         "region": noto_region(language if language.cjk else source),
-        "leading": _LEADING.get(script, "1.24" if script in SHAPED else "1.06"),
+        "leading": _leading(language),
+        "sourceleading": _leading(source),
         "rtl": ("Arabic" if script == "Arab" else "Hebrew") * language.right_to_left,
         "sourcertl": "yes" * source.right_to_left,
         "sourcecjk": source.base if source.cjk else "",
@@ -183,6 +214,11 @@ def _definitions(config: Config, *, has_charter: bool) -> str:
         "authorsetup": config.latex_elements.get("sphinxsetup", ""),
     }
     return "".join(f"\\def\\pb@{name}{{{value}}}\n" for name, value in definitions.items())
+
+
+def _leading(language: Language) -> str:
+    script = script_of(language)
+    return _LEADING.get(script, "1.24" if language.cjk or script in SHAPED else "1.06")
 
 
 def _patterns(language: Language) -> str:

@@ -9,9 +9,9 @@ from pathlib import Path
 
 from proofbook.base.faults import BookError, Fault
 from proofbook.base.files import decode, files_below
+from proofbook.base.fonts import emoji_font, has_font
 from proofbook.base.languages import Language
 from proofbook.book import Book
-from proofbook.formats.pdf.tools import emoji_font, has_font
 
 _MISSING = re.compile(r'Missing character: There is no .*?\((?:U\+|")([0-9A-F]+)\) in font (.*)')
 _MOST_CHARACTERS = 30
@@ -32,7 +32,7 @@ def _missing(sources: list[_Source], language: Language, log: Path, character: s
     name = f"U+{ord(character):04X} {unicodedata.name(character, '')}".strip()
     problem = f"no font of the PDF ({language.folder}) has {character!r} ({name})"
     if package := _package(character):
-        problem += f"; try Debian's {package}"
+        problem += f"; try `proofbook tools --install`, or Debian's {package}"
     for path, content, owner in sources:
         if character in content:
             line = 0 if owner else content.count("\n", 0, content.index(character)) + 1
@@ -47,7 +47,7 @@ def _package(character: str) -> str:
 
     if regex.match(r"\p{Emoji}", character) and not character.isascii():
         return "" if emoji_font() else "fonts-noto-color-emoji"
-    if script(character) in {"Zzzz", "Hani"} or has_font("Noto Sans Symbols2"):
+    if script(character) in {"Zzzz", "Hani"} or has_font("Noto Sans Symbols"):
         return ""
     return "fonts-noto-core"
 

@@ -64,10 +64,19 @@ class ProseTranslator(LaTeXTranslator):
             return is_backward != edition.book.source_language.right_to_left
         return is_backward and bool(_ENGLISH.fullmatch(paragraph.astext()))
 
+    def visit_superscript(self, node: nodes.Element) -> None:
+        """Sphinx would make a formula of it, which takes no part in the order of the words."""
+        self.body.append(rf"\text{node.tagname}{{")
+
+    def depart_superscript(self, node: nodes.Element) -> None:
+        self.body.append("}")
+
+    visit_subscript, depart_subscript = visit_superscript, depart_superscript
+
     def visit_inline(self, node: nodes.Element) -> None:
         if "untranslated" in node["classes"]:
             self._untranslated += 1
-            self.body.append(r"\proofbookenglish{")
+            self.body.append(r"\proofbooksource{")
             self.context.append("}")
         else:
             super().visit_inline(node)

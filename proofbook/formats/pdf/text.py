@@ -26,6 +26,9 @@ _SPECIAL = {
 # xeCJK chooses the font and the spacing of these, so it has to see them bare.
 _IS_CJK = re.compile(f"[{CJK_BLOCKS}{HANGUL}]")
 _SHARED_PUNCTUATION = "‘’“”—…·"
+_CLOSERS = tuple(
+    "’”…,.:;!?)]%"
+)  # no line begins with one, though it may break after any CJK letter
 _NEEDS_CARE = re.compile(r"[\\$%&#_{}~^\[\]]|[^ -~\n\t]")
 #: All but what Latin, Greek, Cyrillic and CJK prose is made of, which then costs no more.
 _MAY_NEED_SHAPING = re.compile(
@@ -74,7 +77,8 @@ def _characters(text: str, *, any_font: bool = True) -> str:
         if character in _SPECIAL:
             return _SPECIAL[character]
         if _IS_CJK.match(character):
-            return rf"\proofbookwide{{{character}}}" if any_font else character
+            closes = r"\proofbookclose{}" * text.startswith(_CLOSERS, found.end())
+            return rf"\proofbookwide{{{character}}}{closes}" if any_font else character
         if character in _SHARED_PUNCTUATION and not any_font:
             return character
         if _UNSEEN.match(character):

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 from functools import cache
 
+from proofbook.base.fonts import has_font
 from proofbook.base.languages import Language
 from proofbook.base.writing_systems import SHAPED, noto_fonts, script_of
 from proofbook.book import Book
@@ -22,7 +23,7 @@ _FONTS = {
     "Noto Sans CJK JP": "fonts-noto-cjk",
 }
 _LUA_FILES = {"luaotfload.sty": "texlive-luatex"}
-_EMOJI_FONTS = "Noto Color Emoji", "Apple Color Emoji"
+_ADVICE = "run `proofbook tools --install`, or install Debian's"
 
 
 def engine_for(book: Book, language: Language) -> str:
@@ -35,31 +36,21 @@ def missing_tools(book: Book, language: Language) -> str | None:
     """What has to be installed before this language can be typeset."""
     files, fonts = _TEX_FILES | (_CJK_FILES if language.cjk else {}), dict(_FONTS)
     name, programs = "XeLaTeX", dict.fromkeys(("xelatex", "xdvipdfmx"), "texlive-xetex")
-    if not book.latex_engine and engine_for(book, language) == "lualatex":
+    if book.latex_engine in {None, "xelatex"} and engine_for(book, language) == "lualatex":
         name, programs, files = "LuaLaTeX", {"lualatex": "texlive-luatex"}, files | _LUA_FILES
     if (script := script_of(language)) in SHAPED:
         fonts[noto_fonts(script)[1]] = "fonts-noto-core"
     if not all(map(shutil.which, (*programs, "kpsewhich"))):
         packages = dict.fromkeys([*programs.values(), *files.values(), *fonts.values()])
-        return f"a PDF needs {name} and some fonts; Debian's packages are {', '.join(packages)}"
+        return f"a PDF needs {name} and some fonts; {_ADVICE} {', '.join(packages)}"
     found = _said("kpsewhich", *files)
     lacking = [package for file, package in files.items() if file not in found]
     if shutil.which("fc-list"):
         lacking += [package for family, package in fonts.items() if not has_font(family)]
     if lacking:
-        return f"a PDF in {language.english_name} needs {', '.join(lacking)} (Debian's names)"
-    return None
-
-
-def has_font(family: str) -> bool:
-    return bool(shutil.which("fc-list")) and family in _said("fc-list", ":", "family")
-
-
-def emoji_font() -> str | None:
-    """The file of a font that has emoji as pictures."""
-    for family in filter(has_font, _EMOJI_FONTS):
-        if files := _said("fc-list", "--format=%{file}\n", family).splitlines():
-            return min(files)
+        return (
+            f"a PDF in {language.english_name} needs more packages; {_ADVICE} {', '.join(lacking)}"
+        )
     return None
 
 
