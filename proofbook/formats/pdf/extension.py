@@ -58,6 +58,7 @@ _COVER_FILE = "proofbook-cover.pdf"
 #: Charter has the letters of these languages, and of the English inside a CJK edition.
 _CHARTER = {"en", "af", "da", "de", "es", "eu", "fi", "fr", "gl", "id", "is", "it", "ms", "nb"}
 _CHARTER |= {"nl", "nn", "no", "pt", "sv", "sw", "ja", "ko", "zh"}
+_ALPHABETS = {"Latn", "Cyrl", "Grek", "Armn", "Geor"}  # which the text faces have
 _PATTERNS = {"de": "ngerman", "el": "monogreek", "nb": "bokmal", "nn": "nynorsk", "no": "bokmal"}
 _LEADING = {"Hebr": "1.1", "Arab": "1.3", "Khmr": "1.45", "Mymr": "1.55", "Tibt": "1.55"}
 
@@ -203,6 +204,7 @@ def _definitions(config: Config, *, has_charter: bool) -> str:
         "leading": _leading(language),
         "sourceleading": _leading(source),
         "rtl": ("Arabic" if script == "Arab" else "Hebrew") * language.right_to_left,
+        "ownscript": "" if language.cjk or script in _ALPHABETS else "yes",
         "sourcertl": "yes" * source.right_to_left,
         "sourcecjk": source.base if source.cjk else "",
         "sourcepatterns": _patterns(source),

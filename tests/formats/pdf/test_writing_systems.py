@@ -1,8 +1,10 @@
 """Scripts that need shaping, text that runs from the right, and emoji."""
 
+import json
 import re
 import subprocess
 import unicodedata
+from pathlib import Path
 
 import pytest
 from books import MYST, TestBook
@@ -16,8 +18,17 @@ from proofbook.formats.pdf import text, tools
 
 needs_tex = pytest.mark.tools(*TEX, "lualatex", "noto-fonts", "emoji-font")
 
+STYLES = Path(text.__file__).with_name("tex")
 EMOJI = ["👩‍💻", "👍🏽", "🇯🇵", "#️⃣", "❤️", "🖥"]
 WORDS = ["किसी", "কিছু", "கொடு", "น้ำ", "မြန်မာ"]
+TYPED = ["ولاحظ", "نموذجٌ", "می\u200cشود"]
+SCRIPTS = "Take C{sub}`6`Z<sup>9</sup>Q."
+#: The direction is set up as it would be for XeLaTeX and Sphinx's own design.
+PREAMBLE = r"\usepackage{polyglossia}\usepackage{bidi}\setmainlanguage[numerals=maghrib]{arabic}"
+CONF = f"""
+latex_engine = "xelatex"
+latex_elements = {{"preamble": r"\\ifdefined\\directlua{PREAMBLE}\\fi"}}
+"""
 CALL = "Call `mix(a, b)` for {measured}`loaf.change` grams."
 PAGE = f"""\
 # Bread 🚀
@@ -36,6 +47,12 @@ Untranslated words stay, and `-3x` too.
 Emoji {" ".join(EMOJI)} and {" ".join(WORDS)}
 
 Quoted שלום (עולם) טוב here.
+
+## A well-known heading
+
+Typed {" ".join(TYPED)} and **粗体** and *रोटी* end.
+
+{SCRIPTS}
 
 ```{{code-block}} python
 :linenos:
@@ -57,6 +74,7 @@ PROOF = 'measured = {"change": -325}\nprint("left right ✅ לחם טרי कि
 ARABIC = {
     "Bread 🚀": "خبز 🚀",
     CALL: "نادِ `mix(a, b)` مع {measured}`loaf.change` غرام.",
+    SCRIPTS: "خذ C{sub}`6`Z<sup>9</sup>Q.",
     "Flour": "دقيق",
     "Less": "أقل < أكثر",
     "Water": "ماء",
@@ -72,7 +90,7 @@ def book(tmp_path_factory):
         "source/one.md": PAGE.replace("OUTSIDE", str(outside)),
         "proofs/loaf.py": PROOF,
     }
-    book = TestBook(tmp_path_factory.mktemp("book"), files)
+    book = TestBook(tmp_path_factory.mktemp("book"), files, MYST + CONF)
     book.translate("one", ARABIC, "ar")
     assert "warning" not in book.run("build", "-f", "pdf")
     return book
@@ -134,18 +152,55 @@ def test_luatex_gives_what_xetex_does(book):
     assert said.count("ok (1, 1, ") == 2 and "Not confirmed" not in said
 
 
-def test_xelatex_is_not_given_arabic_in_silence(tmp_path):
-    conf = MYST + 'latex_engine = "xelatex"\n'
+@needs_tex
+def test_words_are_copied_as_they_were_typed(book):
+    arabic = pdftotext(pdf_of(book, "ar"), "-q")
+    assert [word for word in [*TYPED, "well-known", "C6Z9Q"] if word not in arabic] == []
+    assert "A well-known heading" in pdftotext(pdf_of(book, "en"), "-q")
+
+
+@needs_tex
+@pytest.mark.parametrize("language", ["en", "ar"])
+def test_bold_and_emphasis_show_in_a_quoted_script(book, language):
+    faces = {}
+
+    def note(words, _matrix, _place, font, _size):
+        faces.update(dict.fromkeys(words, font and font["/BaseFont"]))
+
+    for page in PdfReader(pdf_of(book, language)).pages:
+        page.extract_text(visitor_text=note)
+    assert "Bold" in faces["粗"] and "SansDevanagari" in faces["ट"]
+
+
+@pytest.mark.parametrize(
+    ("preamble", "engine"), [(r"\usepackage{xeCJK}", "xelatex"), (r"% \XeTeXglyph", "lualatex")]
+)
+def test_xelatex_is_given_arabic_only_if_it_must_and_not_in_silence(tmp_path, preamble, engine):
+    conf = MYST + f'latex_engine = "xelatex"\nlatex_elements = {{"preamble": r"{preamble}"}}\n'
     book = TestBook(tmp_path, {"source/index.md": "# Flour\n"}, conf)
     book.translate("index", {"Flour": "دقيق"}, "ar")
-    assert "leave latex_engine unset" in book.sphinx("latex", "out", "-D", "language=ar")
+    said = book.sphinx("latex", "out", "-D", "language=ar")
+    assert ("xeCJK needs XeLaTeX" in said) == (engine == "xelatex")
+    assert json.loads(book.read("out/proofbook.json"))["engine"] == engine
+
+
+def test_the_nesting_style_takes_no_name_of_another():
+    """TeX has one namespace, and says nothing when a later file defines a name again."""
+    styles = {path.stem: path.read_text("utf-8") for path in STYLES.glob("*.sty")}
+    defined = re.compile(
+        r"(?:^|(?<=^\\protected))\\(?:def|newbox|newcount)(\\pb@\w+)", re.MULTILINE
+    )
+    nesting = defined.findall(re.sub(r" (?=\\new)", "\n", styles.pop("proofbooknesting")))
+    assert nesting and not set(nesting).intersection(defined.findall("".join(styles.values())))
 
 
 def test_a_script_without_its_font_names_the_package(tmp_path, monkeypatch):
     monkeypatch.setattr(tools.shutil, "which", lambda name: name)
-    monkeypatch.setattr(tools, "_said", lambda *command: " ".join([*command, *tools._FONTS]))
+    monkeypatch.setattr(tools, "_said", lambda *command: " ".join(command))
+    monkeypatch.setattr(tools, "has_font", lambda family: family in tools._FONTS)
     book = Book.open(TestBook(tmp_path).root)
-    assert "fonts-noto-core" in tools.missing_tools(book, find_language("ta"))
+    said = tools.missing_tools(book, find_language("ta"))
+    assert "fonts-noto-core" in said and "`proofbook tools --install`" in said
     assert tools.missing_tools(book, find_language("sr_Latn")) is None
 
 
