@@ -33,6 +33,7 @@ _ESCAPE = re.compile(rb"\\([0-7]{1,3}|.)", re.DOTALL)
 _ESCAPED = {b"n": b"\n", b"r": b"\r", b"t": b"\t", b"b": b"\b", b"f": b"\f", b"\n": b""}
 _HEX = r"<([0-9A-Fa-f]*)>"
 _UNPAINTED = {3, 7}  # rendering modes
+_RAISED = 0.7  # of the type's size: less than from one line to the next
 _SPACE = 0.12  # of the type's size: more than any kern, and less than a thin space
 
 
@@ -118,7 +119,15 @@ class Run(NamedTuple):
 
 def runs(content: bytes, fonts: Callable[[str], Font]) -> Iterator[Run]:
     drawn = (run for run in _drawn(content, fonts) if run.text or not run.is_backward)
-    for (is_backward, _y), group in groupby(drawn, lambda run: (run.is_backward, run.y)):
+    height = 0.0
+
+    def line(run: Run) -> tuple[bool, float]:
+        """A word may begin with a vowel mark, which stands off its line."""
+        nonlocal height
+        height = height if abs(run.y - height) < run.size * _RAISED else run.y
+        return run.is_backward, height
+
+    for (is_backward, _y), group in groupby(drawn, line):
         yield from list(group)[:: -1 if is_backward else 1]
 
 

@@ -184,6 +184,16 @@ def test_xelatex_is_given_arabic_only_if_it_must_and_not_in_silence(tmp_path, pr
     assert json.loads(book.read("out/proofbook.json"))["engine"] == engine
 
 
+@needs_tex
+@pytest.mark.tools("cjk-fonts")
+def test_a_chinese_running_head_is_set_while_a_listing_goes_on(tmp_path):
+    page = "# 面包\n\n## 发酵\n\n```python\n" + "rest()\n" * 150 + "```\n"
+    files = {"source/index.md": "# 书\n\n```{toctree}\none\n```\n", "source/one.md": page}
+    book = TestBook(tmp_path, files, MYST + 'language = "zh_CN"\n')
+    assert "no font" not in book.run("build", "-f", "pdf")
+    assert pdftotext(pdf_of(book, "zh_CN"), "-q").count("发酵") > 2
+
+
 def test_the_nesting_style_takes_no_name_of_another():
     """TeX has one namespace, and says nothing when a later file defines a name again."""
     styles = {path.stem: path.read_text("utf-8") for path in STYLES.glob("*.sty")}
