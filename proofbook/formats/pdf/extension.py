@@ -235,7 +235,8 @@ def _patterns(language: Language) -> str:
 
 
 def _write_colours(app: Sphinx, error: Exception | None) -> None:
-    if error or not _is_designed(app) or set_by_author(app.config, "pygments_style"):
+    is_chosen = set_by_author(app.config, "pygments_style") and app.config.pygments_style
+    if error or not _is_designed(app) or is_chosen:
         return
     colours = PygmentsBridge("latex", "proofbook.formats.pdf.listing.PrintStyle").get_stylesheet()
     write_atomically(Path(app.outdir) / "sphinxhighlight.sty", colours)

@@ -14,7 +14,17 @@ from docutils import nodes
 from pygments.lexer import Lexer
 from pygments.lexers.python import PythonLexer
 from pygments.style import Style
-from pygments.token import STANDARD_TYPES, Comment, Generic, Keyword, Name, Number, Operator, String
+from pygments.token import (
+    STANDARD_TYPES,
+    Comment,
+    Error,
+    Generic,
+    Keyword,
+    Name,
+    Number,
+    Operator,
+    String,
+)
 from sphinx.writers.latex import LaTeXTranslator
 
 from proofbook.base.writing_systems import columns
@@ -155,7 +165,8 @@ def _code(source: str, lexer: Lexer) -> str:
 def _highlighted(source: str, lexer: Lexer) -> Iterator[tuple[str, bool]]:
     kinds: list[str] = []
     for _start, token, text in lexer.get_tokens_unprocessed(source + "\n"):
-        names = (STANDARD_TYPES.get(each, "") for each in token.split())
+        # A style may put a red box round what the lexer does not know, such as a prompt's $.
+        names = (STANDARD_TYPES.get(each, "") for each in token.split() if each is not Error)
         kinds += ["+".join(filter(None, names))] * len(text)
     kinds += [""] * (len(source) - len(kinds))  # a lexer may leave text out, but this may not
     position = 0

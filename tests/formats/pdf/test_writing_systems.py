@@ -10,6 +10,7 @@ import pytest
 from books import MYST, TestBook
 from bs4 import BeautifulSoup
 from finished import TEX, pdftotext
+from PIL import Image
 from pypdf import PdfReader
 
 from proofbook.base.languages import find_language
@@ -27,6 +28,7 @@ SCRIPTS = "Take C{sub}`6`Z<sup>9</sup>Q."
 PREAMBLE = r"\usepackage{polyglossia}\usepackage{bidi}\setmainlanguage[numerals=maghrib]{arabic}"
 CONF = f"""
 latex_engine = "xelatex"
+pygments_style = None
 latex_elements = {{"preamble": r"\\ifdefined\\directlua{PREAMBLE}\\fi"}}
 """
 CALL = "Call `mix(a, b)` for {measured}`loaf.change` grams."
@@ -53,6 +55,9 @@ Quoted שלום (עולם) טוב here.
 Typed {" ".join(TYPED)} and **粗体** and *रोटी* end.
 
 {SCRIPTS}
+
+A few words, then a picture:
+![](wide.png)
 
 ```{{code-block}} python
 :linenos:
@@ -91,6 +96,7 @@ def book(tmp_path_factory):
         "proofs/loaf.py": PROOF,
     }
     book = TestBook(tmp_path_factory.mktemp("book"), files, MYST + CONF)
+    Image.new("RGB", (900, 30)).save(book.root / "source/wide.png")
     book.translate("one", ARABIC, "ar")
     assert "warning" not in book.run("build", "-f", "pdf")
     return book
@@ -137,7 +143,7 @@ def test_emoji_are_pictures_and_all_can_be_copied(book, language):
     copied, reader = pdftotext(pdf_of(book, language), "-q"), PdfReader(pdf_of(book, language))
     assert [each for each in [*EMOJI, *WORDS, "🍞", "पानी"] if each not in copied] == []
     pictures = {image.data for page in reader.pages for image in page.images}
-    assert len(pictures) == len([*EMOJI, "🚀", "🍞", "✅"])
+    assert len(pictures) == len([*EMOJI, "🚀", "🍞", "✅", "wide.png"])
     assert {"en": "Bread 🚀", "ar": "خبز 🚀"}[language] in str(reader.outline)
     assert "Refused" in copied
 
