@@ -62,7 +62,7 @@ def appendix(scripts: list[Script], translator: OutlineTranslator) -> Iterator[s
         "Each script is also attached to this PDF, ready to save and run."
         " One that needs other files is attached with them, as a zip."
     )
-    yield encode(advice) + "\n\n"
+    yield rf"\proofbookalone{{{encode(advice)}}}" + "\n\n"
     for page, group in groupby(scripts, lambda script: script.page):
         if page is not None and (top := page.next_node(nodes.section)):
             label = translator.chapter_label(translator.section_number(top, page["docname"]))

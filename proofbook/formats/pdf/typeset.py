@@ -117,7 +117,10 @@ def _run(
     for _pass in range(_MOST_PASSES):
         before = _carried(work)
         runs = mender.runs
-        run_to_the_end(*command, document.name)
+        # The first pass is never the last, so LuaTeX need not pack its images.
+        run_to_the_end(
+            *command, *["-draftmode"] * (engine == "lualatex" and not before), document.name
+        )
         before = before if runs == mender.runs else []
         is_padded = b"Temporary extra page" in document.with_suffix(".log").read_bytes()
         if _carried(work) == before and not is_padded:
