@@ -16,7 +16,7 @@ from proofbook.formats.shared.stand_ins import warn_of_loss
 _TALLEST_CELL = 18  # lines
 _TALLEST_HEAD = 10
 _SMALLEST_TYPE = 0.4  # of the usual size
-_ALIGNED = {"text-right": r"\raggedleft ", "text-center": r"\centering "}
+_ALIGNED = {"text-right": r"\proofbookflushright ", "text-center": r"\centering "}
 
 
 class TableTranslator(OutlineTranslator):

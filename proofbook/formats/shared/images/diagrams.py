@@ -92,8 +92,7 @@ def _graphviz(app: Sphinx, node: nodes.Element, code: str, format: Format) -> Pa
 
 
 def _mermaid(app: Sphinx, node: nodes.Element, code: str, format: Format) -> Path:
-    from sphinxcontrib.mermaid import render_mm  # type: ignore[import-untyped]
-
+    render_mm = app.extensions["sphinxcontrib.mermaid"].module.render_mm
     command, suffix = app.config.mermaid_cmd, app.config.mermaid_output_format
     program = next(iter(shlex.split(command) if isinstance(command, str) else command), "")
     if not shutil.which(program):
