@@ -23,6 +23,7 @@ class proof(nodes.container):
     """`name` is the proof's, and the first one of a page has the id `proof-<name>`. It holds:
 
     a container `proof-caption`, unless the caption is empty;
+    a literal block `proof-excerpt`, if its options choose lines of the script;
     a literal block `proof-output`, unless nothing was printed;
     a container `proof-claims` with a paragraph `proof-label` and a list, unless there are none;
     a paragraph `proof-machine`, or with no record a paragraph `proof-unmeasured`;

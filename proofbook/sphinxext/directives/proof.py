@@ -10,6 +10,7 @@ from sphinx.util.docutils import SphinxDirective
 
 from proofbook.base.faults import Fault
 from proofbook.measuring.quoting import unknown_proof
+from proofbook.sphinxext.directives.excerpt import OPTIONS, NoMatch, excerpt, language_of
 from proofbook.sphinxext.directives.nodes import (
     generated,
     plain,
@@ -33,6 +34,7 @@ def proof_id(name: str) -> str:
 class ProofDirective(SphinxDirective):
     required_arguments = 1
     has_content = True
+    option_spec = OPTIONS
 
     def run(self) -> list[nodes.Node]:
         name, page = self.arguments[0], current_page(self.env)
@@ -45,6 +47,11 @@ class ProofDirective(SphinxDirective):
         if script is None:
             page.faults.append(Fault(use.path, use.line, unknown_proof(proofs, name)))
             return []
+        if self.options and not script.faults:
+            try:
+                node["excerpt"] = excerpt(script, self.options)
+            except NoMatch as error:
+                page.faults.append(Fault(use.path, use.line, f"{script.path.name}: {error}"))
         if all(shown.name != name for shown in page.proofs):
             node["ids"].append(proof_id(name))
             self.state.document.ids[proof_id(name)] = node
@@ -64,15 +71,16 @@ class FillProofs(SphinxTransform):
 
     def apply(self, **kwargs: Any) -> None:
         edition = edition_of(self.config)
-        if edition.extracting:
-            return
         for node in list(self.document.findall(proof)):
             script = edition.book.proofs.get(node["name"])
             assert script
-            _fill(node, script, edition.book.proofs.record(script.name), edition.words)
+            if chosen := node.attributes.pop("excerpt", ""):  # the audit looks for it too
+                node += _listing(chosen, language_of(script), "proof-excerpt", node)
+            if not edition.extracting:
+                fill(node, script, edition.book.proofs.record(script.name), edition.words)
 
 
-def _fill(node: proof, script: Proof, record: Record | None, _: Words) -> None:
+def fill(node: proof, script: Proof, record: Record | None, _: Words) -> None:
     claims = [child for child in node.children if isinstance(child, plain_message)]
     node[:] = [child for child in node.children if not isinstance(child, plain_message)]
     if record:
@@ -92,7 +100,7 @@ def _fill(node: proof, script: Proof, record: Record | None, _: Words) -> None:
         missing = _("This script was not measured for this edition. It needs: {needs}.")
         node += generated(missing.format(needs=", ".join(script.needs)), "proof-unmeasured")
     title = generated(_("The script: {file}").format(file=script.path.name), "proof-label")
-    code = _listing(script.source.rstrip("\n"), "python", "proof-source", node)
+    code = _listing(script.source.rstrip("\n"), language_of(script), "proof-source", node)
     node += proof_script("", title, code, name=script.name, classes=["proof-script"])
 
 
