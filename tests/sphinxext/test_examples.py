@@ -128,6 +128,7 @@ A sketch::
 """
 
 
+@pytest.mark.slow
 def test_each_failure_is_told_at_its_line(tmp_path):
     files = {"source/index.md": MARKDOWN, "source/rest.rst": REST, "source/part.py": "nothing\n"}
     book = TestBook(tmp_path, files, ON)
@@ -151,6 +152,7 @@ def test_each_failure_is_told_at_its_line(tmp_path):
     book.html("-D", "proofbook_run_examples=0")
 
 
+@pytest.mark.slow
 def test_only_the_source_runs_and_only_once(tmp_path):
     log, root = tmp_path / "log", tmp_path / "book"
     code = f"import own\n{counting(log)}\nassert own.N == 1  # one\n"

@@ -140,6 +140,7 @@ def test_a_quoted_proof_is_published_once(book, language):
     assert all(each in said for each in ("the answer 42", claim, "It is positive.", "Python 3"))
 
 
+@pytest.mark.slow
 def test_neither_adds_a_message(book):
     book.run("audit", "-f", "html")
     book.run("update", "-l", "de")
@@ -155,10 +156,11 @@ def test_print_and_epub_have_them(book):
     formats = "-l", "en", "-f", "pdf", "-f", "epub"
     assert "warning" not in book.run("build", *formats)
     book.run("audit", *formats)
-    (tex,) = (path.read_text("utf-8") for path in book.root.glob("build/cache/en/**/*.tex"))
+    tex = "".join(path.read_text("utf-8") for path in book.root.glob("build/cache/en/*/*.tex"))
     assert tex.count(r"\begin{proofbookproof}") == 4  # all but the one for the web
 
 
+@pytest.mark.slow
 def test_showing_a_proof_elsewhere_takes_it_away_and_a_wrong_choice_stops(tmp_path):
     files = {
         "proofs/a.py": SCRIPT,

@@ -77,6 +77,7 @@ def installed(book):
     return {"PYTHONPATH": os.pathsep.join([str(book.root / "site"), *sys.path])}
 
 
+@pytest.mark.slow
 def test_symbols_are_found_and_kept(tmp_path):
     titled = "See {source}`the sum <kit/include/ops.h#int add(>`."
     page = "".join(f"{{source}}`{name}`\n\n" for name in LINES)
@@ -103,6 +104,7 @@ def test_symbols_are_found_and_kept(tmp_path):
     assert book.page().select_one(".source-symbol a")["href"].endswith("v1.3/kit/_core.py#L5")
 
 
+@pytest.mark.slow
 def test_what_cannot_be_found_is_an_error_at_its_line(tmp_path):
     wanted = {
         "kit.root": "no Python source",

@@ -72,7 +72,7 @@ def _run(runner: Runner, receipts: Receipts, page: str, examples: Sequence[Examp
     asked = _asked(examples)
     report = runner.run("run_examples.py", json.loads(asked))
     failures = (note for note in report.notes if "problem" in note)
-    problems = [(*note["at"], report.clean.text(note["problem"])) for note in failures]
+    problems = [(n["at"][0], n["at"][1], report.clean.text(n["problem"])) for n in failures]
     if report.cut_short:
         block, line = next((n["at"] for n in reversed(report.notes) if "at" in n), (0, 0))
         problems.append((block, line, report.cut_short))

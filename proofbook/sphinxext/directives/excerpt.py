@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import textwrap
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from itertools import pairwise
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from docutils.parsers.rst import directives
 from sphinx.pycode.parser import DefinitionFinder
@@ -15,7 +15,7 @@ from proofbook.base.faults import near_miss
 if TYPE_CHECKING:
     from proofbook.measuring import Proof
 
-OPTIONS = dict.fromkeys(
+OPTIONS: dict[str, Callable[[str], Any]] = dict.fromkeys(
     ("pyobject", "start-at", "start-after", "end-at", "end-before", "lines"),
     directives.unchanged,
 )
