@@ -156,7 +156,7 @@ def test_print_and_epub_have_them(book):
     formats = "-l", "en", "-f", "pdf", "-f", "epub"
     assert "warning" not in book.run("build", *formats)
     book.run("audit", *formats)
-    tex = "".join(path.read_text("utf-8") for path in book.root.glob("build/cache/en/*/*.tex"))
+    tex = "".join(path.read_text("utf-8") for path in book.root.glob("build/cache/en/latex/*.tex"))
     assert tex.count(r"\begin{proofbookproof}") == 4  # all but the one for the web
 
 
