@@ -18,6 +18,8 @@ SETTINGS: dict[str, Any] = {
     "proofbook_words": [],  # phrases of the book's own directives, for proofbook.po
     "proofbook_model_translated": [],  # language codes
     "proofbook_repository": "",  # an address with {path} and {line} in it
+    "proofbook_source_urls": {},  # by package: an address with {version}, {path} and {line}
+    "proofbook_run_examples": False,
 }
 #: Translated through proofbook.po, before any builder reads them.
 TRANSLATED = (

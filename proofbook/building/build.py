@@ -12,6 +12,7 @@ from itertools import groupby
 from proofbook.base.faults import BookError, Fault, errors, fault_of
 from proofbook.base.files import own_folders, remove, sweep
 from proofbook.base.folders import leftovers, recover
+from proofbook.base.occasion import announce
 from proofbook.book import Book
 from proofbook.building.orphans import orphans, remove_orphans
 from proofbook.building.stamps import Edition, Inputs, Stamp
@@ -52,6 +53,7 @@ def build_editions(
         book.proofs.refresh()
         inputs = Inputs(book)
         if due := [each for each in _stale(editions, inputs, result) if _has_tools(each, result)]:
+            announce(install=install, afresh=book.overrides.fresh_env)
             _build(due, inputs, keep_going, progress, result)
         remove_orphans(book, result.failed)
         finish_site(book)

@@ -8,6 +8,7 @@ import click
 
 from proofbook.base.faults import errors
 from proofbook.book import Book
+from proofbook.building.errands import errand_faults
 from proofbook.building.extraction import extract
 from proofbook.cli.options import language_option
 from proofbook.cli.sphinx_options import Voice, always_keeps_going, fail_on_warnings, sphinx_options
@@ -26,6 +27,7 @@ def check(book: Book, voice: Voice, codes: tuple[str, ...]) -> None:
     extraction = extract(book)
     faults = {*extraction.faults, *source_faults(book, extraction)}
     faults |= {*book.proofs.faults(), *book.proofs.record_faults()}
+    faults.update(errand_faults(book, extraction, voice.progress))
     if not codes:
         faults.update(book.language_faults())
     for language in languages:

@@ -16,7 +16,17 @@ from proofbook.base.languages import find_language
 from proofbook.book import Book
 from proofbook.book.assets import COPIED, named_paths
 from proofbook.book.settings import SETTINGS
-from proofbook.sphinxext import checks, freshness, names, nesting, numbering
+from proofbook.sphinxext import (
+    checks,
+    examples,
+    freshness,
+    names,
+    nesting,
+    notebooks,
+    numbering,
+    symbols,
+    unshown,
+)
 from proofbook.sphinxext.compat import (
     around_general_index,
     default,
@@ -57,6 +67,8 @@ def register(app: Sphinx) -> None:
     _register_translating(app)
     _register_markup(app)
     names.register(app)
+    for feature in (unshown, symbols, examples, notebooks):
+        feature.register(app)
     nesting.limit_nesting(app)
     speed_up_long_input()
 

@@ -46,6 +46,9 @@ def list_messages(env: BuildEnvironment) -> Extraction:
             found.faults += page.faults
             found.quotes[docname] = [tuple(use) for use in page.quotes]  # type: ignore[misc]
             found.proofs[docname] = [use.name for use in page.proofs]
+            found.symbols += page.symbols
+            if page.examples:
+                found.examples[docname] = page.examples
     found.downloads = {str(name): Path(env.srcdir, path) for path, (_, name) in env.dlfiles.items()}
     edition = edition_of(env.config)
     own = edition.settings_messages + interface_messages(edition.book.source_language)

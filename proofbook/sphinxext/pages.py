@@ -14,6 +14,7 @@ from sphinx.domains import Domain
 from sphinx.environment import BuildEnvironment
 
 from proofbook.base.faults import Fault
+from proofbook.measuring.errands.examples import Example
 from proofbook.translations.message import Message
 
 
@@ -30,6 +31,11 @@ class Page:
     messages: list[Message] = field(default_factory=list)
     quotes: list[Use] = field(default_factory=list)
     proofs: list[Use] = field(default_factory=list)
+    #: The proofs that it quotes, each with the condition of `only` under which it does, if any.
+    cited: dict[str, str] = field(default_factory=dict)
+    unshown: list[str] = field(default_factory=list)  # those of `proofs` that the tool added
+    symbols: list[Use] = field(default_factory=list)  # those whose place is not yet filled in
+    examples: list[Example] = field(default_factory=list)
     drawings: list[tuple[Use, dict[str, str]]] = field(default_factory=list)  # with its labels
     #: How many messages with words in them are translated, and how many are not.
     translated: int = 0

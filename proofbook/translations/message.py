@@ -4,9 +4,12 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from proofbook.base.faults import Fault
+
+if TYPE_CHECKING:
+    from proofbook.measuring.errands.examples import Example
 
 #: The catalogs of no page: the book's title with the tool's words, and Sphinx's words.
 WORDS, SPHINX_WORDS = "proofbook", "sphinx"
@@ -89,5 +92,8 @@ class Extraction:
     passages: dict[str, tuple[str, list[Passage]]] = field(default_factory=dict)
     #: By its name in a site: each file that a page offers with {download}.
     downloads: dict[str, Path] = field(default_factory=dict)
+    #: What `check` has run: each {source} role's target with its place, and each page's examples.
+    symbols: list[tuple[str, Path, int]] = field(default_factory=list)
+    examples: dict[str, list[Example]] = field(default_factory=dict)
     engine: str = ""  # LaTeX's
     key: str = ""  # changes with anything that this was read from

@@ -154,6 +154,8 @@ def role_pieces(role: Span) -> list[Piece]:
         key = f"{target} with no place for the number"
     elif target is not None:
         key = target.strip()
+    elif name == "source" and "#" in content:  # a text in a file, which may have spaces
+        key = content.replace("\n", " ")
     elif name in _TARGET_ROLES or ":" in name or "+" in name or _NAME_OR_PATH.fullmatch(content):
         key = " ".join(content.split())
     else:  # a book's own role around ordinary words
