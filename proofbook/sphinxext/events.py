@@ -7,7 +7,7 @@ from pathlib import Path
 
 from sphinx.application import Sphinx
 from sphinx.config import Config
-from sphinx.util.docutils import is_directive_registered, is_role_registered
+from sphinx.util.docutils import is_directive_registered
 from sphinx.util.matching import Matcher
 
 from proofbook.base.cache import Cache
@@ -18,10 +18,21 @@ from proofbook.book import Book
 from proofbook.book.assets import COPIED, named_paths
 from proofbook.book.settings import SETTINGS
 from proofbook.measuring.wording import ROLES
-from proofbook.sphinxext import checks, freshness, names, nesting, numbering
+from proofbook.sphinxext import (
+    checks,
+    examples,
+    freshness,
+    names,
+    nesting,
+    notebooks,
+    numbering,
+    symbols,
+    unshown,
+)
 from proofbook.sphinxext.compat import (
     around_general_index,
     default,
+    has_role,
     language_in_conf,
     on_new_markdown_parser,
     remove_stock_translation,
@@ -63,7 +74,8 @@ def register(app: Sphinx) -> None:
     _register_translating(app)
     _register_markup(app)
     names.register(app)
-    setups.register(app)
+    for feature in (setups, unshown, symbols, examples, notebooks):
+        feature.register(app)
     nesting.limit_nesting(app)
     speed_up_long_input()
 
@@ -136,7 +148,7 @@ def _register_markup(app: Sphinx) -> None:
 
 def _add_free_names(app: Sphinx, config: Config) -> None:
     """These came after the first release, so a book that has its own of that name keeps it."""
-    for name in (name for name in ROLES if not is_role_registered(name)):
+    for name in (name for name in ROLES if not has_role(name)):
         app.add_role(name, wording.WordingRole())
     for name, kind in {
         "expect": expect.ExpectDirective,

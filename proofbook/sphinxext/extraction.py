@@ -48,6 +48,9 @@ def list_messages(env: BuildEnvironment) -> Extraction:
             found.conditions += [(*use,) for use in page.conditions]
             found.wordings += [(role, words, (*use,)) for role, words, use in page.wordings]
             found.proofs[docname] = [use.name for use in page.proofs]
+            found.symbols += page.symbols
+            if page.examples:
+                found.examples[docname] = page.examples
     found.downloads = {str(name): Path(env.srcdir, path) for path, (_, name) in env.dlfiles.items()}
     edition = edition_of(env.config)
     own = edition.settings_messages + interface_messages(edition.book.source_language)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -69,3 +70,22 @@ def around_numbering(wrapper: Callable[..., list[str]]) -> None:
 
 def around_general_index(wrapper: Callable[..., Any]) -> None:
     wrap_method(IndexEntries, "create_index", wrapper)
+
+
+def has_role(name: str) -> bool:
+    return name in roles._roles or name in roles._role_registry  # type: ignore[attr-defined]
+
+
+def around_notebook_runs(app: Sphinx, wrapper: Callable[..., None]) -> None:
+    """`wrapper` gets the environment, MyST-NB's client, and the call that runs the notebook."""
+    from myst_nb import sphinx_  # type: ignore[import-untyped]
+    from myst_nb.core import execute  # type: ignore[import-untyped]
+
+    def create_client(*arguments: Any, **options: Any) -> Any:
+        client: Any = execute.create_client(*arguments, **options)
+        is_ours = client.path and app.env.docname  # and not a later project's, in this process
+        if is_ours and type(client) is not execute.NotebookClientBase:
+            client.start_client = functools.partial(wrapper, app.env, client, client.start_client)
+        return client
+
+    vars(sphinx_)["create_client"] = create_client

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from docutils import nodes
@@ -11,6 +10,7 @@ from sphinx.util.docutils import SphinxDirective
 
 from proofbook.base.faults import Fault
 from proofbook.measuring.quoting import unknown_proof
+from proofbook.sphinxext.directives.excerpt import OPTIONS, NoMatch, excerpt
 from proofbook.sphinxext.directives.nodes import (
     generated,
     plain,
@@ -21,11 +21,11 @@ from proofbook.sphinxext.directives.nodes import (
 from proofbook.sphinxext.directives.pictures import alt_texts, take_pictures
 from proofbook.sphinxext.freshness import note_record
 from proofbook.sphinxext.pages import current_page, use_at
-from proofbook.sphinxext.state import edition_of
+from proofbook.sphinxext.state import EditionState, edition_of
 from proofbook.translations.lookup import Words
 
 if TYPE_CHECKING:
-    from proofbook.measuring import Machine, Proof, Record
+    from proofbook.measuring import Machine, Proof
 
 
 def proof_id(name: str) -> str:
@@ -35,6 +35,7 @@ def proof_id(name: str) -> str:
 class ProofDirective(SphinxDirective):
     required_arguments = 1
     has_content = True
+    option_spec = OPTIONS
 
     def run(self) -> list[nodes.Node]:
         name, page = self.arguments[0], current_page(self.env)
@@ -47,6 +48,11 @@ class ProofDirective(SphinxDirective):
         if script is None:
             page.faults.append(Fault(use.path, use.line, unknown_proof(proofs, name)))
             return []
+        if self.options and not script.faults:
+            try:
+                node["excerpt"] = excerpt(script, self.options)
+            except NoMatch as error:
+                page.faults.append(Fault(use.path, use.line, f"{script.path.name}: {error}"))
         if all(shown.name != name for shown in page.proofs):
             node["ids"].append(proof_id(name))
             self.state.document.ids[proof_id(name)] = node
@@ -67,16 +73,18 @@ class FillProofs(SphinxTransform):
 
     def apply(self, **kwargs: Any) -> None:
         edition = edition_of(self.config)
-        if edition.extracting:
-            return
         for node in list(self.document.findall(proof)):
             script = edition.book.proofs.get(node["name"])
             assert script
-            script = replace(script, needs=edition.book.proofs.needs(script.name))
-            _fill(node, script, edition.book.proofs.record(script.name), edition.words)
+            if chosen := node.attributes.pop("excerpt", ""):  # the audit looks for it too
+                node += _listing(chosen, script.kind.language, "proof-excerpt", node)
+            if not edition.extracting:
+                fill(node, script, edition)
 
 
-def _fill(node: proof, script: Proof, record: Record | None, _: Words) -> None:
+def fill(node: proof, script: Proof, edition: EditionState) -> None:
+    proofs, _ = edition.book.proofs, edition.words
+    record = proofs.record(script.name)
     pictures = take_pictures(node, record)
     claims = [child for child in node.children if isinstance(child, plain_message)]
     node[:] = [child for child in node.children if not isinstance(child, plain_message)]
@@ -96,7 +104,8 @@ def _fill(node: proof, script: Proof, record: Record | None, _: Words) -> None:
         node += generated(where.format(date=record.date[:10], machine=machine), "proof-machine")
     else:
         missing = _("This script was not measured for this edition. It needs: {needs}.")
-        node += generated(missing.format(needs=", ".join(script.needs)), "proof-unmeasured")
+        needs = ", ".join(proofs.needs(script.name))
+        node += generated(missing.format(needs=needs), "proof-unmeasured")
     title = generated(_("The script: {file}").format(file=script.path.name), "proof-label")
     code = _listing(script.source.rstrip("\n"), script.kind.language, "proof-source", node)
     node += proof_script("", title, code, name=script.name, classes=["proof-script"])

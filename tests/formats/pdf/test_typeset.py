@@ -1,6 +1,7 @@
 """Other languages, faults, rebuilding, and the author's own LaTeX settings."""
 
 import os
+import re
 import shutil
 import subprocess
 
@@ -122,7 +123,7 @@ def test_a_book_of_one_page_keeps_its_title_and_sections(tmp_path):
     page = "# Notes\n\nFirst words.\n\n## Detail\n\n$$" + "x + " * 60 + "1$$\n"
     book = TestBook(tmp_path, {"source/index.md": page})
     said = book.run("build", "-f", "pdf")
-    assert "index.md:7: warning: this is" in said and "too wide for the PDF" in said
+    assert re.search("index.md:7: warning: this formula .* half", said)
     _contents, chapter, (section,) = PdfReader(pdf_of(book)).outline
     assert (chapter.title, section.title) == ("Notes", "Detail")
 
