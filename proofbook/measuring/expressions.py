@@ -159,7 +159,8 @@ def _value(node: ast.expr, values: dict[str, Any]) -> Any:
             return _ARITHMETIC[type(op)](_number(_value(operand, values)))
         case ast.BinOp(left, op, right):
             one, other = (_number(_value(each, values)) for each in (left, right))
-            return _number(_ARITHMETIC.get(type(op), _power)(one, other))
+            operation: Any = _power if isinstance(op, ast.Pow) else _ARITHMETIC[type(op)]
+            return _number(operation(one, other))
         case ast.BoolOp(op, parts):
             found = (truth(_value(part, values)) for part in parts)
             return all(found) if isinstance(op, ast.And) else any(found)
@@ -172,8 +173,8 @@ def _value(node: ast.expr, values: dict[str, Any]) -> Any:
 
 def _number(value: Any) -> int | float:
     if not isinstance(value, int | float):
-        kind = {str: "text", list: "a list", dict: "a dict"}.get(type(value))
-        raise QuoteError(f"it needs a number where it has {kind or value}")
+        kind = "text" if isinstance(value, str) else f"a {type(value).__name__} value"
+        raise QuoteError(f"it needs a number where it has {kind}")
     if value.bit_length() > _MOST_BITS if isinstance(value, int) else not math.isfinite(value):
         raise OverflowError
     return value

@@ -97,3 +97,29 @@ def test_its_catalogs_and_scripts(book):
     proofs = Book.open(book.root).proofs
     assert {name: proofs.state(name) for name in proofs.names()} == {"total": "fresh"}
     assert proofs.record_path("total") == book.root / "experiments/records/total.json"
+
+
+#: What 0.2.0 itself printed.
+DICE = {
+    ("zh_CN", "rolls"): [
+        "注意：用 1 个均匀的骰子，平均点数为 3.501，且 n=6。",
+        "少 3,503 3,525",
+        "return sum(random.randint(1, faces)",
+        "random.Random.randint (random.py:358)",
+        "骰子有六个面。",
+    ],
+    ("de", "rolls"): ["Bei 1 Würfel, fair, ist das Mittel 3,501", "viele 350.121 350.090"],
+    ("de", "index"): ["Teil I · Werfen", "A Rechner", "Kopieren ist erlaubt."],
+    ("de", "machines"): ["faces ✓ rolls ✓"],
+}
+
+
+def test_the_book_of_the_second_release(tmp_path):
+    book = TestBook(tmp_path)
+    shutil.copytree(Path(__file__).with_name("0.2.0"), tmp_path, dirs_exist_ok=True)
+    said = book.html() + book.run("update", "--check")
+    assert [each for each in ("running", "looking", "warning") if each in said] == []
+    for (language, page), texts in DICE.items():
+        assert missing(texts, text_of(book.page(page, language))) == []
+    assert book.run("check") == "no errors, no warnings.\n"
+    book.run("audit", "-f", "html")

@@ -120,7 +120,7 @@ class OutlineTranslator(LaTeXTranslator):
 
     def _part_label(self, number: str) -> str:
         _ = edition_of(self.config).words
-        return _("Part {number}").replace("{number}", number) if number.isdigit() else number
+        return _("Part {numeral}").replace("{numeral}", number) if number.isdigit() else number
 
     def _next_letter(self) -> str:
         numbers = self.builder.env.toc_secnumbers.values()

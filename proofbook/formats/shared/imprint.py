@@ -9,6 +9,7 @@ from typing import Any
 from sphinx.application import Sphinx
 from sphinx.config import Config
 
+from proofbook.base.languages import find_language
 from proofbook.formats import FORMATS, PDF, Format
 from proofbook.formats.shared.identity import bad_setting
 from proofbook.sphinxext.state import edition_of
@@ -45,8 +46,8 @@ def check_isbns(app: Sphinx) -> None:
     config = app.config
     for key, number in _by_edition(config).items():
         code, _, name = str(key).partition(".")
-        if not edition_of(config).book.language(code) or name not in {"", *FORMATS}:
-            problem = f"{key!r} is no edition of this book; write such as 'en' or 'en.{PDF.name}'"
+        if not find_language(code) or name not in {"", *FORMATS}:
+            problem = f"{key!r} names no edition; write such as 'en' or 'en.{PDF.name}'"
         elif not _adds_up(isbn_digits(str(number))):
             problem = f"{number!r} is no ISBN: it needs 13 or 10 digits, the last of which fits"
         else:

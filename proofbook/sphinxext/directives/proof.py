@@ -9,6 +9,7 @@ from sphinx.transforms import SphinxTransform
 from sphinx.util.docutils import SphinxDirective
 
 from proofbook.base.faults import Fault
+from proofbook.measuring import setups_wording as wording
 from proofbook.measuring.quoting import unknown_proof
 from proofbook.sphinxext.directives.excerpt import OPTIONS, NoMatch, excerpt
 from proofbook.sphinxext.directives.nodes import (
@@ -88,6 +89,11 @@ def fill(node: proof, script: Proof, edition: EditionState) -> None:
     pictures = take_pictures(node, record)
     claims = [child for child in node.children if isinstance(child, plain_message)]
     node[:] = [child for child in node.children if not isinstance(child, plain_message)]
+    worded = {claim.rawsource: claim for claim in claims}
+    on_setups = [
+        _statement(each, worded.get(each.claim))
+        for each in wording.statements(proofs, script.name, _)
+    ]
     if record:
         claims = [claim for claim in claims if claim.rawsource in record.claims]
         if output := record.output.rstrip("\n"):
@@ -106,9 +112,19 @@ def fill(node: proof, script: Proof, edition: EditionState) -> None:
         missing = _("This script was not measured for this edition. It needs: {needs}.")
         needs = ", ".join(proofs.needs(script.name))
         node += generated(missing.format(needs=needs), "proof-unmeasured")
+    node.extend(on_setups)
     title = generated(_("The script: {file}").format(file=script.path.name), "proof-label")
     code = _listing(script.source.rstrip("\n"), script.kind.language, "proof-source", node)
     node += proof_script("", title, code, name=script.name, classes=["proof-script"])
+
+
+def _statement(statement: wording.Statement, claim: plain_message | None) -> nodes.paragraph:
+    if not statement.claim:
+        return generated(statement.text, "proof-machine", "proof-setups")
+    paragraph = generated("", "proof-setups", "proof-failed")
+    paragraph += nodes.strong("", statement.text), nodes.Text(" ")
+    paragraph += claim.deepcopy().children if claim else [nodes.Text(statement.claim)]
+    return paragraph
 
 
 def _as_paragraph(claim: plain_message) -> nodes.paragraph:

@@ -18,7 +18,7 @@ from proofbook.base.faults import errors
 from proofbook.measuring import setups_wording as wording
 from proofbook.measuring.setups import setups_of
 from proofbook.sphinxext.compat import builder_of
-from proofbook.sphinxext.directives.nodes import generated, plain_message, proof
+from proofbook.sphinxext.directives.nodes import generated
 from proofbook.sphinxext.directives.proof import hardware, proof_id
 from proofbook.sphinxext.extraction import MessageLister
 from proofbook.sphinxext.freshness import EVERY_PROOF, note_record
@@ -28,8 +28,6 @@ from proofbook.translations.lookup import Words
 if TYPE_CHECKING:
     from proofbook.measuring import Proofs
 
-_SAID = "setups_said"  # an attribute of a proof, between two transforms
-
 
 class setups(nodes.container):
     """For every few set-ups: a list of what they are, a key to the signs, and a table."""
@@ -37,7 +35,6 @@ class setups(nodes.container):
 
 def register(app: Sphinx) -> None:
     app.add_directive("setups", SetupsDirective)
-    app.add_transform(WordStatements)
     app.add_transform(FillSetups)
     app.add_post_transform(LinkRows)
     app.connect("builder-inited", _refuse_faulty, priority=60)  # before any proof runs
@@ -58,46 +55,18 @@ class SetupsDirective(SphinxDirective):
         return [node]
 
 
-class WordStatements(SphinxTransform):
-    default_priority = 29  # while a proof holds all its claims, translated
-
-    def apply(self, **kwargs: Any) -> None:
-        edition = edition_of(self.config)
-        for node in () if edition.extracting else self.document.findall(proof):
-            claims = {e.rawsource: e for e in node.children if isinstance(e, plain_message)}
-            said = wording.statements(edition.book.proofs, node["name"], edition.words)
-            node[_SAID] = [_paragraph(each, claims.get(each.claim)) for each in said]
-
-
-def _paragraph(statement: wording.Statement, claim: plain_message | None) -> nodes.paragraph:
-    if not statement.claim:
-        return generated(statement.text, "proof-machine", "proof-setups")
-    paragraph = generated("", "proof-setups", "proof-failed")
-    paragraph += nodes.strong("", statement.text), nodes.Text(" ")
-    paragraph += claim.deepcopy().children if claim else [nodes.Text(statement.claim)]
-    return paragraph
-
-
 class FillSetups(SphinxTransform):
-    default_priority = 31  # once a proof has its record
+    default_priority = 31
 
     def apply(self, **kwargs: Any) -> None:
         edition = edition_of(self.config)
         if edition.extracting:
             return
-        for node in self.document.findall(proof):
-            place = 1 + max(n for n, part in enumerate(node.children) if _tells_of_run(part))
-            node[place:place] = node.attributes.pop(_SAID)
         for table in list(self.document.findall(setups)):
             note_record(self.env, EVERY_PROOF)
             table.extend(_contents(edition.book.proofs, edition.words))
             for part in table.findall(nodes.Element):
                 part.source, part.line = table.source, table.line
-
-
-def _tells_of_run(part: nodes.Node) -> bool:
-    classes = part["classes"] if isinstance(part, nodes.Element) else ()
-    return "proof-machine" in classes or "proof-unmeasured" in classes
 
 
 def _contents(proofs: Proofs, _: Words) -> Iterator[nodes.Element]:

@@ -63,7 +63,7 @@ class FindParts(SphinxTransform):
             title, label = toctree.get("caption") or "", ""
             if toctree.get("part") and not toctree.get("appendix"):
                 count += 1
-                label = _("Part {number}").replace("{number}", str(RomanNumeral(count)))
+                label = _("Part {numeral}").replace("{numeral}", str(RomanNumeral(count)))
                 toctree["caption"] = " · ".join(filter(None, [label, title]))
             elif not title or not (toctree.get("part") or toctree in captioned):
                 continue

@@ -135,7 +135,7 @@ def test_a_new_chapter_renumbers_the_later_part(tmp_path):
 
 @pytest.mark.parametrize(
     ("setting", "said"),
-    [('"978-0-306-40615-8"', "is no ISBN"), ('{"fr": "0306406152"}', "'fr' is no edition")],
+    [('"978-0-306-40615-8"', "is no ISBN"), ('{"en.doc": "0306406152"}', "names no edition")],
 )
 def test_a_wrong_isbn_is_an_error_at_its_line(tmp_path, setting, said):
     book = TestBook(tmp_path, {"source/index.md": "# A\n"}, f"proofbook_isbn = {setting}\n")

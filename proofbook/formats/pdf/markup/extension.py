@@ -51,7 +51,7 @@ class PrintHtml(SphinxPostTransform):
     default_priority = PRIORITY
 
     def run(self, **kwargs: Any) -> None:
-        for video in list(self.document.findall(lambda node: type(node).__name__ == "video_node")):
+        for video in [n for n in self.document.findall(nodes.Element) if n.tagname == "video_node"]:
             video.parent.replace(video, _as_html(video))
         raws = list(filter(is_html, self.document.findall(nodes.raw)))
         for raw in (each for each in raws if not each.line):
