@@ -185,7 +185,7 @@ def test_diff_and_measure_list_what_is_printed_differently(tmp_path):
         "source/index.md:5:",
         "  - It takes 1 fault, and is bound by the memory.",
         "  + It takes 2 faults, and is bound by the memory.",
-        "source/index.md:14: table",
+        "source/index.md:15: table",
         "  - = copy.kinds.fresh.us / 1000:.4f: 0.0132",
         "  + = copy.kinds.fresh.us / 1000:.4f: 0.0085",
         *("proofs/copy.py: the output of copy", "  - one", "  + two"),

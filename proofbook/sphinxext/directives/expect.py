@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 from docutils import nodes
@@ -14,6 +15,8 @@ from proofbook.sphinxext.freshness import note_record
 from proofbook.sphinxext.pages import current_page, use_at
 from proofbook.sphinxext.state import edition_of
 
+_GOES_ON = re.compile(r"([-+*/<>=(,]|\b(?:and|or|not))\n|\n(?=(?:and|or)\s|[*/<>=)])")
+
 
 class expect(nodes.Invisible, nodes.Element):
     """Its `conditions`, until they are checked."""
@@ -23,8 +26,7 @@ class ExpectDirective(SphinxDirective):
     has_content = True  # with no arguments, that takes in the directive's own line too
 
     def run(self) -> list[nodes.Node]:
-        # An indented line goes on with the one before it.
-        lines = "\n".join(self.content).replace("\n ", " ").split("\n")
+        lines = _GOES_ON.sub(r"\1 ", "\n".join(map(str.strip, self.content))).split("\n")
         conditions = [" ".join(line.split()) for line in lines if line.strip()]
         node = expect(conditions=conditions or [""])
         self.set_source_info(node)
