@@ -2,7 +2,7 @@
 # Installs what `proofbook tools` lists for the PDF, and what this book's proofs and the tests add.
 set -eu
 
-MORE_DEBIAN="epubcheck gettext graphviz gdb g++ binutils"
+MORE_DEBIAN="epubcheck gettext graphviz texlive-lang-arabic gdb g++ binutils"
 MORE_FORMULAE="epubcheck gettext graphviz"
 
 if ! command -v chromium >/dev/null; then

@@ -153,7 +153,8 @@ def test_neither_adds_a_message(book):
 @pytest.mark.tools("xelatex")
 def test_print_and_epub_have_them(book):
     formats = "-l", "en", "-f", "pdf", "-f", "epub"
-    assert "warning" not in book.run("build", *formats)
+    (warning,) = (line for line in book.run("build", *formats).split("\n") if "warning" in line)
+    assert "loose.md:1: warning: the PDF leaves this out" in warning
     book.run("audit", *formats)
     tex = "".join(path.read_text("utf-8") for path in book.root.glob("build/cache/en/latex/*.tex"))
     assert tex.count(r"\begin{proofbookproof}") == 4  # all but the one for the web

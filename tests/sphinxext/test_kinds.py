@@ -186,7 +186,7 @@ def book(tmp_path_factory):
 
 def paragraphs(page):
     """As HTML, with only the tags and attributes that a reader notices."""
-    for span in page.select("p span"):
+    for span in page.select("p span, p a.measured-link"):
         span.unwrap()
     for element in page.select("p *"):
         element.attrs = {k: v for k, v in element.attrs.items() if k in {"href", "title"}}

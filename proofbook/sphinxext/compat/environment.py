@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Callable, Iterator
+from importlib import import_module
 from typing import Any
 
 from docutils.parsers.rst import directives, roles
@@ -78,8 +79,8 @@ def has_role(name: str) -> bool:
 
 def around_notebook_runs(app: Sphinx, wrapper: Callable[..., None]) -> None:
     """`wrapper` gets the environment, MyST-NB's client, and the call that runs the notebook."""
-    from myst_nb import sphinx_  # type: ignore[import-untyped]
-    from myst_nb.core import execute  # type: ignore[import-untyped]
+    # No dependency of ours: the book has loaded it.
+    sphinx_, execute = map(import_module, ("myst_nb.sphinx_", "myst_nb.core.execute"))
 
     def create_client(*arguments: Any, **options: Any) -> Any:
         client: Any = execute.create_client(*arguments, **options)
