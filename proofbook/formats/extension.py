@@ -6,7 +6,6 @@ from sphinx.application import Sphinx
 from sphinx.util.typing import ExtensionMetadata
 
 from proofbook.formats import FORMATS, format_of
-from proofbook.formats.pdf.markup import extension as markup
 from proofbook.formats.shared import identity, images, imprint, titles
 from proofbook.sphinxext.compat import before_cleaning_titles
 from proofbook.sphinxext.state import edition_of
@@ -23,7 +22,6 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.connect("builder-inited", identity.check_identity, priority=50)  # before any proof runs
     app.connect("builder-inited", imprint.check_isbns, priority=50)
     app.connect("builder-inited", images.join_builder)
-    app.connect("builder-inited", markup.join_builder)
     app.setup_extension("proofbook.formats.shared.images.raw")
     app.connect("write-started", identity.draw_cover, priority=30)
     for format in FORMATS.values():

@@ -8,6 +8,8 @@ import pytest
 from books import MYST, TestBook, examples, text_of
 from finished import TEX, epub_text, pdftotext
 
+pytestmark = pytest.mark.slow
+
 PROOF = examples("numbers.md", "python")[0]
 QUOTING, EXPECTING, TABLE = examples("numbers.md", "md")
 DRAWING = """from matplotlib.figure import Figure

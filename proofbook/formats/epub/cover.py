@@ -34,7 +34,7 @@ _COLUMN = WIDTH - 2 * MARGIN
 _INK = Colour(31, 41, 51)
 _LEADING, _TALL_LEADING = 1.28, 1.5
 #: What stays on one line: a word or an ideograph, with the punctuation around it.
-_WORD = re.compile(rf"[「『（《“]*(?:[^\s{CJK_BLOCKS}]+|\S)[，。、：；！？」』）》”ー]*\s*")
+_WORD = rf"[「『（《“]*(?:[^\s{CJK_BLOCKS}]+|\S)[，。、：；！？」』）》”ー]*\s*"
 _CLAUSE = re.compile(r"\S.*?(?:[，、：]|[,:]\s|$)")
 
 
@@ -118,7 +118,7 @@ def _ems(text: str) -> float:
 
 def _words(text: str) -> list[str]:
     if not _scripts(text) & BROKEN_BY_DICTIONARY:
-        return _WORD.findall(text)
+        return re.findall(_WORD, text)
     return unbreakable(text)
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import os
 import posixpath
+import re
 import time
 import zipfile
 from collections.abc import Iterator, Mapping, Sequence
@@ -15,7 +16,7 @@ from pathlib import Path
 
 from sphinx.config import Config
 
-from proofbook.base.files import decode
+from proofbook.base.files import decode, digest
 from proofbook.formats.epub import addresses
 from proofbook.formats.epub.foreign import mend_svg_file
 from proofbook.formats.epub.page import Page
@@ -84,7 +85,14 @@ class Package:
         file.content = path.read_bytes()
         if suffix == ".css":
             css, has = decode(file.content, path), partial(self._has, name)
-            plain, full = (for_readers(css, has, each).encode() for each in (True, False))
+
+            def split() -> list[bytes]:
+                return [for_readers(css, has, each).encode() for each in (True, False)]
+
+            # One that names files must be read each time, since that packs them.
+            is_alone = not re.search(r"(?i)url|@import|\\", css)
+            cache = self._edition.cache
+            plain, full = cache.remember(f"css {name}", digest(css), split) if is_alone else split()
             file.content = plain
             if full != plain:
                 self._add(name.removesuffix(".css") + FULL_SUFFIX, file.media_type).content = full

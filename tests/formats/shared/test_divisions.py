@@ -12,6 +12,8 @@ from pypdf import PdfReader
 
 from proofbook.sphinxext.numbering import letter
 
+pytestmark = pytest.mark.slow
+
 CONF = f'''{MYST}numfig = True
 copyright = "2026, The Bakery"
 latex_appendices = ["spare"]

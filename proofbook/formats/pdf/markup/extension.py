@@ -18,7 +18,6 @@ from sphinx.transforms.post_transforms import SphinxPostTransform
 from sphinx.util.nodes import traverse_parent
 
 from proofbook.base.files import write_atomically
-from proofbook.formats import PDF
 from proofbook.formats.pdf.markup import printed
 from proofbook.formats.shared.hypertext import locate
 from proofbook.formats.shared.raw_html import PRIORITY, is_html, outward_tags
@@ -35,11 +34,10 @@ _LAYOUT = re.compile(
 
 
 def join_builder(app: Sphinx) -> None:
-    if app.builder.format == PDF.builder:
-        app.add_post_transform(PrintHtml)
-        app.add_latex_package(_PACKAGE, after_hyperref=True)
-        app.connect("write-started", _write_package)
-        printed.register(app)
+    app.add_post_transform(PrintHtml)
+    app.add_latex_package(_PACKAGE, after_hyperref=True)
+    app.connect("write-started", _write_package)
+    printed.register(app)
 
 
 def _write_package(app: Sphinx, builder: Builder) -> None:
