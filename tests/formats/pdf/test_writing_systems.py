@@ -72,7 +72,7 @@ Flour
 ```
 
 ```{{raw}} latex
-\\IfFileExists{{OUTSIDE}}{{Opened}}{{Refused}}
+\\newread\\outside \\openin\\outside=OUTSIDE \\ifeof\\outside Refused\\else Opened\\fi
 ```
 """
 PROOF = 'measured = {"change": -325}\nprint("left right ✅ לחם טרי किसी")\n'
