@@ -7,7 +7,6 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
-from typing import Any
 from unittest.mock import patch
 
 from matplotlib.figure import Figure
@@ -26,14 +25,6 @@ def typed_in(module: Path) -> Iterator[str]:
     for node in ast.walk(ast.parse(module.read_bytes())):
         if isinstance(node, ast.Constant) and isinstance(node.value, str):
             yield node.value
-
-
-def strings_in(value: Any) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, list | dict):
-        for member in [*value, *value.values()] if isinstance(value, dict) else value:
-            yield from strings_in(member)
 
 
 def own_marks(

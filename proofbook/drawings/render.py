@@ -28,9 +28,10 @@ from proofbook.base.limits import DRAWING_INCHES, DRAWING_PIXELS
 from proofbook.base.writing_systems import cjk_fonts
 from proofbook.drawings import fonts
 from proofbook.drawings.find import Drawing, drawing_files
-from proofbook.drawings.numbers import own_marks, strings_in, typed_in
+from proofbook.drawings.numbers import own_marks, typed_in
 from proofbook.drawings.reading import WatchedRecords
 from proofbook.measuring.quoting import QuoteError
+from proofbook.measuring.record import strings_in
 
 _SETTINGS: Any = {
     "svg.fonttype": "none",  # live text: the reader's browser has the fonts

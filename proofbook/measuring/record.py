@@ -5,6 +5,7 @@ from __future__ import annotations
 import dataclasses
 import json
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -64,6 +65,15 @@ class NewerRecord(DamagedRecord):
 
 def format_of(record: Record) -> int:
     return 2 if record.machine.toolchain or record.depends.uses or record.pictures else 1
+
+
+def strings_in(value: Any) -> Iterator[str]:
+    """Of a record's values, with their keys."""
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, list | dict):
+        for member in [*value, *value.values()] if isinstance(value, dict) else value:
+            yield from strings_in(member)
 
 
 def dump_record(record: Record) -> str:

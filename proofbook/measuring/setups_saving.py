@@ -19,7 +19,7 @@ from proofbook.measuring import machine
 from proofbook.measuring.fingerprint import InputError
 from proofbook.measuring.folder import ProofFolder
 from proofbook.measuring.interpreter import Interpreter, inspect_interpreter
-from proofbook.measuring.record import DamagedRecord, Machine
+from proofbook.measuring.record import DamagedRecord, Machine, strings_in
 from proofbook.measuring.run import Outcome
 from proofbook.measuring.script import Proof
 from proofbook.measuring.setups import NAME_RULE, NO_LINKS, SETUP_NAME, setups_of, version_of
@@ -91,7 +91,7 @@ class Saver:
         failed = dict.fromkeys(claim.text for claim in outcome.broken)
         held = dict.fromkeys(claim.text for claim in outcome.held if claim.text not in failed)
         ending = "failed" if failed else "passed" if outcome.record else "crashed"
-        public = set(_strings(book.values)) if book else set()
+        public = set(strings_in(book.values)) if book else set()
         fits = outcome.record or len(repr(outcome.values)) <= FILE_BYTES // 4
         return Run(
             name=proof.name,
@@ -142,14 +142,6 @@ class Saver:
         if not isinstance(value, str) or value in public or f'"{value}"' in source:
             return value
         return self._private.sub(lambda found: f"<{found.lastgroup}>", value)
-
-
-def _strings(value: Any) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, dict | list):
-        for item in [*value, *value.values()] if isinstance(value, dict) else value:
-            yield from _strings(item)
 
 
 def _tidy(found: Machine) -> Machine:
