@@ -86,7 +86,7 @@ class Translations:
 
         Included text that they do not translate takes the translation of the page that it is from.
         """
-        key = name, message.text, message.kind, message.dialect, message.comment, message.home
+        key = name, message.key, message.kind, message.dialect, message.comment, message.home
         if key not in self._found:
             found = self._find(name, message, name)
             if message.home and found.state in {"missing", "outdated"}:
@@ -97,7 +97,7 @@ class Translations:
         return self._found[key]
 
     def _find(self, name: str, message: Message, holder: str) -> Found:
-        entries = [(catalog.path, catalog.get(message.text)) for catalog in self.catalogs(holder)]
+        entries = [(c.path, c.get(message.text, message.context)) for c in self.catalogs(holder)]
         path, entry = min(
             entries, key=lambda each: (not each[1], not (each[1] or _NONE).translated)
         )

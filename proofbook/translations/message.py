@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from proofbook.base.faults import Fault
+from proofbook.base.files import digest
+from proofbook.translations.po import entry_key
 
 if TYPE_CHECKING:
     from proofbook.measuring.errands.examples import Example
@@ -59,6 +61,17 @@ class Message:
     comment: str = ""
     dialect: Dialect = Dialect()  # noqa: RUF009
     home: str = ""  # the catalog of the page that this was included from
+    context: str | None = None  # gettext's msgctxt, which parts two uses of one text
+
+    @property
+    def key(self) -> str:
+        """Equal to that of its entry."""
+        return entry_key(self.text, self.context)
+
+    @property
+    def passage(self) -> str:
+        """Its name in the pages of a site, which is the same in every language."""
+        return digest(self.key)[:8]
 
     @property
     def is_interface(self) -> bool:

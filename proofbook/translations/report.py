@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from unicodedata import normalize
 
 from proofbook.base.faults import Fault, errors
 from proofbook.base.files import digest
@@ -74,7 +73,7 @@ def _source_report(translations: Translations, extraction: Extraction) -> Progre
 
 def _digest(messages: Sequence[Message]) -> str:
     dialects = {dialect: n for n, dialect in enumerate({each.dialect: 0 for each in messages})}
-    texts = (f"{m.kind}\0{dialects[m.dialect]}\0{m.comment}\0{m.home}\0{m.text}" for m in messages)
+    texts = (f"{m.kind}\0{dialects[m.dialect]}\0{m.comment}\0{m.home}\0{m.key}" for m in messages)
     return digest(repr(dialects), "\0".join(texts))
 
 
@@ -86,7 +85,7 @@ def _catalog_report(
     states: dict[str, str] = {}
     absent, needed = set(), set()
     for message in messages:
-        found, text = translations.find(name, message), normalize("NFC", message.text)
+        found, text = translations.find(name, message), message.key
         page.faults += found.faults
         states[text] = "faulty" if states.get(text) == "faulty" else found.state
         if found.state == "missing" and found.entry is None:

@@ -18,7 +18,7 @@ from proofbook.translations.inline.spans import bare_spans, split_target
 from proofbook.translations.lookup import Translations
 from proofbook.translations.message import INTERFACE, WORDS, Message
 from proofbook.translations.po import Catalog, Entry
-from proofbook.translations.po.merge import key, merge, same_entries
+from proofbook.translations.po.merge import merge, same_entries
 from proofbook.translations.po.read import read_catalog
 from proofbook.translations.po.write import catalog_bytes
 from proofbook.translations.words import shipped
@@ -89,23 +89,22 @@ def _given(translations: Translations, name: str, messages: Sequence[Message]) -
     """Those that need no entry: the tool ships them, or the page that they are from has them."""
     needed, given = set[str](), set[str]()
     for message in messages:
-        text = normalize("NFC", message.text)
         if message.home:
             found = translations.find(name, message)
             is_given = found.text is not None and found.path not in translations.paths(name)
         else:
-            is_given = message.is_interface and text in shipped(translations.language)
-        (given if is_given else needed).add(text)
+            is_given = message.is_interface and message.text in shipped(translations.language)
+        (given if is_given else needed).add(message.key)
     return given - needed
 
 
 def _same_but_for_tool(new: Sequence[Entry], old: Sequence[Entry]) -> bool:
     tools = {
-        key(entry)
+        entry.key
         for entry in (*new, *old)
         if entry.extracted and all(note.startswith(INTERFACE) for note in entry.extracted)
     }
-    return same_entries(*([e for e in each if key(e) not in tools] for each in (new, old)))
+    return same_entries(*([e for e in each if e.key not in tools] for each in (new, old)))
 
 
 def _template(
@@ -114,12 +113,12 @@ def _template(
     """A blank entry for each distinct message. Places have no line, which every edit would move."""
     blanks: dict[str, Entry] = {}
     places = {path: book_path(book, path).split() for path in {each.path for each in messages}}
-    left_out = given - {key(entry) for entry in catalog.entries}
+    left_out = given - {entry.key for entry in catalog.entries}
     for message in messages:
         text = normalize("NFC", message.text)
-        if not text.strip() or text in left_out:
+        if not text.strip() or message.key in left_out:
             continue
-        blank = blanks.setdefault(text, Entry(text))
+        blank = blanks.setdefault(message.key, Entry(text, context=message.context))
         blank.extracted = tuple(dict.fromkeys([*blank.extracted, *_notes(message)]))
         blank.references = tuple(dict.fromkeys([*blank.references, *places[message.path]]))
     return list(blanks.values())
@@ -164,12 +163,12 @@ def _moved(
     """Translations that their own page no longer needs, as after a page is split or renamed."""
     moved: dict[str, Entry] = {}
     for path, catalog in sorted(catalogs.items()):
-        needed = {key(blank) for blank in templates.get(path, ())}
+        needed = {blank.key for blank in templates.get(path, ())}
         for entry in catalog.entries:
-            if entry.msgstr and key(entry) not in needed:
-                earlier = moved.get(key(entry))
+            if entry.msgstr and entry.key not in needed:
+                earlier = moved.get(entry.key)
                 if earlier is None or (earlier.obsolete and not entry.obsolete):
-                    moved[key(entry)] = entry
+                    moved[entry.key] = entry
     return moved
 
 
@@ -194,7 +193,7 @@ def _header(book: Book, language: Language) -> Entry:
 
 def _summary(entries: Sequence[Entry], given: set[str]) -> str:
     current = [entry for entry in entries if not entry.obsolete]
-    left = [entry for entry in current if not entry.translated and key(entry) not in given]
+    left = [entry for entry in current if not entry.translated and entry.key not in given]
     translated, missing = len(current) - len(left), sum(not e.msgstr.strip() for e in left)
     outdated = len(left) - missing
     return f"{translated} translated, {outdated} outdated, {missing} missing"

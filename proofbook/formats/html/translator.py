@@ -28,10 +28,15 @@ class _SiteTranslator(SharedTranslator):
     equation_html = '<div class="formula">{math}</div>{number}'
 
     def starttag(self, node: Any, tagname: str, *args: Any, **attributes: Any) -> str:
-        """Other themes run from the left in every language, so the text turns within them."""
+        """Other themes run from the left in every language, so the text turns within them.
+
+        `data-passage` names a message, by which scripts find it in any language.
+        """
         is_outermost = isinstance(getattr(node, "parent", None), nodes.document)
         if is_outermost and edition_of(self.config).language.right_to_left:
             attributes.setdefault("dir", "rtl")
+        if passage := node.get("passage"):
+            attributes["data-passage"] = passage
         return super().starttag(node, tagname, *args, **attributes)
 
     def visit_reference(self, node: Any) -> None:

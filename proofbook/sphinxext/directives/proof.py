@@ -128,7 +128,7 @@ def _statement(statement: wording.Statement, claim: plain_message | None) -> nod
 
 
 def _as_paragraph(claim: plain_message) -> nodes.paragraph:
-    paragraph = generated("")
+    paragraph = generated("", passage=claim.get("passage"))
     paragraph.extend(claim.children)
     return paragraph
 

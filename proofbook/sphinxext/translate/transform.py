@@ -48,6 +48,9 @@ class Translate(SphinxTransform):
             (node, self._message(node, text)) for node, text in extract_messages(self.document)
         ]
         self.page.messages = list(self._in_source(found))
+        for node, message in found:
+            if isinstance(node, nodes.TextElement | nodes.image):
+                node["passage"] = message.passage
         translated = edition_of(self.config).translated
         if translated:
             for node, message in found:

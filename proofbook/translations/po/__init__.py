@@ -16,6 +16,11 @@ _MARK = re.compile(r"\s*deliberate\s*(?:[:：]|$)", re.IGNORECASE)
 NOQA = re.compile(r"(?<!\s)\s*#\s*noqa\s*$")
 
 
+def entry_key(msgid: str, context: str | None = None) -> str:
+    """Equal for two entries that gettext would call duplicates."""
+    return normalize("NFC", msgid if context is None else f"{context}\x04{msgid}")
+
+
 @dataclass(slots=True)
 class Entry:
     msgid: str
@@ -31,6 +36,10 @@ class Entry:
     plural_msgstrs: tuple[str, ...] = ()  # those after the first
     line: int = field(default=0, compare=False)  # of msgid
     source: str = field(default="", compare=False, repr=False)  # the entry as it was typed
+
+    @property
+    def key(self) -> str:
+        return entry_key(self.msgid, self.context)
 
     @property
     def fuzzy(self) -> bool:
@@ -73,22 +82,18 @@ class Catalog:
     trailer: str = ""  # comments after the last entry
     saved: Saved = field(default_factory=Saved)
 
-    def get(self, msgid: str) -> Entry | None:
+    def get(self, msgid: str, context: str | None = None) -> Entry | None:
         """A space left at the end of a page's line changes the msgid, but not the message."""
-        msgid = normalize("NFC", msgid)
-        return self._current.get(msgid) or self._respaced.get(single_spaced(msgid))
+        key = entry_key(msgid, context)
+        return self._current.get(key) or self._respaced.get(single_spaced(key))
 
     @cached_property
     def _respaced(self) -> dict[str, Entry]:
-        return {single_spaced(msgid): entry for msgid, entry in self._current.items()}
+        return {single_spaced(key): entry for key, entry in self._current.items()}
 
     @cached_property
     def _current(self) -> dict[str, Entry]:
-        return {
-            normalize("NFC", entry.msgid): entry
-            for entry in reversed(self.entries)
-            if not entry.obsolete and entry.context is None
-        }
+        return {entry.key: entry for entry in reversed(self.entries) if not entry.obsolete}
 
 
 def single_spaced(msgid: str) -> str:

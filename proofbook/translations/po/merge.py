@@ -4,16 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from unicodedata import normalize
 
 from proofbook.translations.po import Entry, single_spaced
 from proofbook.translations.po.matching import closest
-
-
-def key(entry: Entry) -> str:
-    """Equal for two entries that gettext would call duplicates."""
-    text = normalize("NFC", entry.msgid)
-    return text if entry.context is None else f"{entry.context}\x04{text}"
 
 
 def merge(
@@ -24,16 +17,16 @@ def merge(
     `moved` holds, by key, the translations whose source has left another page.
     """
     existing = _without_duplicates(old)
-    kept = {key(blank): existing.pop(key(blank), None) for blank in template}
-    fresh = [blank for blank in template if not kept[key(blank)] and key(blank) not in moved]
+    kept = {blank.key: existing.pop(blank.key, None) for blank in template}
+    fresh = [blank for blank in template if not kept[blank.key] and blank.key not in moved]
     donors = [entry for entry in existing.values() if entry.msgstr and entry.plural is None]
     donors.sort(key=lambda entry: entry.obsolete)
     matches = closest([blank.msgid for blank in fresh], [donor.msgid for donor in donors])
     for blank, match in zip(fresh, matches, strict=True):
         if match is not None:
-            kept[key(blank)] = _outdated(donors[match], blank)
-            existing.pop(key(donors[match]), None)
-    current = [_placed(kept[key(b)] or _copied(moved.get(key(b), b)), b) for b in template]
+            kept[blank.key] = _outdated(donors[match], blank)
+            existing.pop(donors[match].key, None)
+    current = [_placed(kept[b.key] or _copied(moved.get(b.key, b)), b) for b in template]
     # In the order of the file, so that a second update finds nothing to move.
     return current + [_retired(entry) for entry in existing.values() if _holds_work(entry)]
 
@@ -51,7 +44,7 @@ def _without_duplicates(entries: Sequence[Entry]) -> dict[str, Entry]:
     """gettext refuses a msgid that comes twice, so what the second one adds becomes comments."""
     alike: dict[str, list[Entry]] = {}
     for entry in sorted(entries, key=lambda entry: entry.obsolete):
-        alike.setdefault(key(entry), []).append(entry)
+        alike.setdefault(entry.key, []).append(entry)
     return {name: _folded(*each) for name, each in alike.items()}
 
 
@@ -72,13 +65,13 @@ def _folded(first: Entry, *others: Entry) -> Entry:
 
 
 def _outdated(donor: Entry, blank: Entry) -> Entry:
-    if donor.context is None and single_spaced(key(donor)) == single_spaced(blank.msgid):
+    if single_spaced(donor.key) == single_spaced(blank.key):
         return replace(donor, msgid=blank.msgid, source="")
     # After two changes, the translator needs the source that the translation was written for.
     previous = donor.previous if donor.fuzzy and donor.previous else donor.msgid
     flags = donor.flags if donor.fuzzy else ("fuzzy", *donor.flags)
     return replace(
-        donor, msgid=blank.msgid, context=None, previous=previous, flags=flags, source=""
+        donor, msgid=blank.msgid, context=blank.context, previous=previous, flags=flags, source=""
     )
 
 

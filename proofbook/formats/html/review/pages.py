@@ -104,7 +104,7 @@ class _Reviewer:
         return html
 
     def rows(self, name: str, messages: list[Message]) -> Iterator[_Row]:
-        for message in {each.text: each for each in messages}.values():
+        for message in {each.key: each for each in messages}.values():
             found = self.edition.translations.find(name, message)
             entry, verdict = found.entry, found.verdict
             previous = entry.previous if entry and found.state == "outdated" else None
