@@ -4,6 +4,7 @@ import pytest
 from books import ROOT
 
 from proofbook.base.languages import find_language
+from proofbook.formats.html.reading import phrases_in
 from proofbook.translations.po.read import read_catalog
 from proofbook.translations.words import interface_messages, shipped
 
@@ -17,6 +18,8 @@ def marked_phrases():
             match node:
                 case ast.Call(ast.Name("_"), [ast.Constant(str(phrase))]):
                     yield phrase
+    for path in PACKAGE.rglob("*.js"):
+        yield from phrases_in(path.read_text("utf-8"))
 
 
 def test_every_phrase_of_the_tool_is_offered_to_translators():

@@ -10,7 +10,7 @@ from sphinx.builders import Builder
 from sphinx.config import Config
 
 from proofbook.base.files import mirror
-from proofbook.formats.html import addresses
+from proofbook.formats.html import addresses, reading
 from proofbook.formats.html.site import ASSETS, CARD
 from proofbook.formats.shared.hypertext import SCRIPTS
 from proofbook.formats.shared.identity import Colour, accent, cover_drawing
@@ -34,6 +34,7 @@ def copy_assets(app: Sphinx, builder: Builder) -> None:
     config, edition = app.config, edition_of(app.config)
     shipped = Path(__file__).with_name("assets").glob("[!.]*")
     files: dict[str, str | bytes] = {path.name: path.read_bytes() for path in shipped}
+    files |= {"reading.js": reading.script(edition.words), "content.css": reading.stylesheet()}
     if cover := cover_drawing(config):
         files["cover.svg"] = cover
     files["icon.svg"] = render("icon.svg", accent=accent(config))

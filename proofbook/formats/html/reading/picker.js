@@ -1,0 +1,61 @@
+// The other languages and formats.
+const picker = document.querySelector(".language-picker");
+
+// Tells the picker, the contents and a book's own scripts which section is being read.
+function followSections() {
+  const sections = [...main.querySelectorAll("section[id] section[id]")];
+  let current;
+  const look = () => {
+    const top = (element) => element.getBoundingClientRect().top;
+    const target = addressed();
+    // A short last section never reaches the top, so one that was asked for counts while in view.
+    const asked = target && top(target) >= 0 && top(target) < innerHeight ? target : null;
+    const passed = sections.findLast((section) => top(section) < innerHeight / 4);
+    const section = sections.findLast((each) => each.contains(asked)) ?? passed ?? null;
+    for (const link of picker?.querySelectorAll("a") ?? []) link.hash = (asked ?? section)?.id ?? "";
+    if (section !== current) {
+      current = section;
+      document.dispatchEvent(new CustomEvent("proofbook:section", { detail: section }));
+    }
+  };
+  for (const name of ["scroll", "hashchange", "load"]) addEventListener(name, look);
+  requestAnimationFrame(look);
+}
+
+// A page is written before it is known which other languages will be built.
+function dropUnbuilt(built) {
+  for (const link of picker.querySelectorAll("a:not([aria-current])")) {
+    if (!(link.dataset.folder in built)) link.parentElement.remove();
+  }
+  if (picker.querySelectorAll("a").length < 2) picker.remove();
+}
+
+function runPicker() {
+  if (window.proofbookEditions) dropUnbuilt(window.proofbookEditions);
+  picker.addEventListener("click", ({ target }) => {
+    try {
+      if (target.hreflang) localStorage.setItem("proofbook-language", target.hreflang);
+    } catch {} // storage may be forbidden
+  });
+  document.addEventListener("click", ({ target }) => {
+    if (!picker.contains(target)) picker.open = false;
+  });
+  picker.addEventListener("keydown", ({ key }) => {
+    if (key !== "Escape") return;
+    picker.open = false;
+    picker.querySelector("summary").focus();
+  });
+}
+
+function linkDownloads() {
+  const files = Object.entries(window.proofbookEditions?.[settings.language] ?? {});
+  for (const place of document.querySelectorAll(".edition-downloads")) {
+    for (const [textContent, file] of files) {
+      place.append(make("a", { textContent, href: settings.site + file, download: "" }));
+    }
+  }
+}
+
+followSections();
+if (picker) runPicker();
+linkDownloads();
