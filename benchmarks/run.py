@@ -21,6 +21,7 @@ import growing_books as growing
 from generated_book import PROOFBOOK_CONF, STOCK_CONF, write_book
 from timing import Cost, forked, medians, proofbook, python
 
+from proofbook.base.cache import Cache
 from proofbook.book import Book
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -98,6 +99,14 @@ def edited(book: Path, name: str = "page005") -> Path:
     return book
 
 
+def retitled(book: Path) -> Path:
+    """Every other page lists this one."""
+    catalog = book / "locale/zh_CN/LC_MESSAGES/page005.po"
+    text = re.sub('第 5 章[^"]*', f"第 5 章之 {next(_edits)}", catalog.read_text(encoding="utf-8"))
+    catalog.write_text(text, encoding="utf-8")
+    return book
+
+
 def against_stock(folder: Path, repeats: int) -> Iterator[Row]:
     ours, theirs = folder / "ours", folder / "stock"
     write_book(ours, PROOFBOOK_CONF, PAGES, ["zh_CN"])
@@ -109,7 +118,7 @@ def against_stock(folder: Path, repeats: int) -> Iterator[Row]:
         lambda: proofbook(cold(ours), *SITE_AND_EPUB),
         lambda: stock(cold(theirs), *everything),
     )
-    yield Row("Cold: `en` and `zh_CN`, HTML and EPUB, against stock", costs[0], costs[1], 0.30)
+    yield Row("Cold: `en` and `zh_CN`, HTML and EPUB, against stock", costs[0], costs[1], 0.15)
     costs = medians(
         repeats, lambda: proofbook(ours, *SITE_AND_EPUB), lambda: stock(theirs, *everything)
     )
@@ -120,7 +129,13 @@ def against_stock(folder: Path, repeats: int) -> Iterator[Row]:
         lambda: stock(edited(theirs), ("zh_CN",), ("html",)),
     )
     yield Row("One catalog entry changed, against stock", costs[0], costs[1], 0.35)
-    yield Row("The same under `serve`, save to served", served_edit(ours, repeats), costs[1], 0.15)
+    yield Row("The same under `serve`, save to served", served_edit(ours, repeats), costs[1], 0.05)
+    costs = medians(
+        repeats,
+        lambda: proofbook(retitled(ours), *chinese),
+        lambda: stock(retitled(theirs), ("zh_CN",), ("html",)),
+    )
+    yield Row("A page's title changed, against stock", costs[0], costs[1], 0.25)
     costs = medians(
         repeats,
         lambda: proofbook(cold(ours), *chinese),
@@ -168,7 +183,7 @@ def scaling(folder: Path, repeats: int) -> Iterator[Row]:
 
 def growth(folder: Path, repeats: int) -> Iterator[Row]:
     """In seconds of CPU, less those of the same book at its smallest."""
-    from proofbook.building.writing import preload
+    from proofbook.building.starting import preload
 
     def cpu(shape: growing.Shape, size: int, work: str) -> float:
         return forked(growing.write_growing(folder / "book", shape, size), *WORK[work]).cpu
@@ -176,7 +191,7 @@ def growth(folder: Path, repeats: int) -> Iterator[Row]:
     whole = proofbook(growing.write_growing(folder / "book", growing.reworded, 10_000), "update")
     label = "`update` of 10,000 reworded messages, CPU with start-up, against 15 s"
     yield Row(label, Cost(whole.cpu, whole.megabytes), Cost(15), 1)
-    preload()
+    preload(Cache(folder / "cache"))
     importlib.import_module("pypinyin")
     for what, shape, size, work in GROWTH:
         # The sizes take turns, and the least of each counts: a difference magnifies any drift.
@@ -205,6 +220,13 @@ def commands(folder: Path, repeats: int) -> Iterator[Row]:
     )
     for name, cost in zip(("check", "status"), costs, strict=True):
         yield Row(f"`{name}` after a catalog edit, against cold English HTML", cost, english, 0.25)
+    chinese = ("build", "-l", "zh_CN", "-f", "html")
+    costs = medians(
+        repeats,
+        lambda: proofbook(cold(book), *chinese),
+        lambda: proofbook(edited(book, "00-map"), *chinese),
+    )
+    yield Row("Chinese HTML after a catalog edit, against cold", costs[1], costs[0], 0.10)
 
 
 def make_book(folder: Path, repeats: int) -> Iterator[Row]:

@@ -13,7 +13,7 @@ import sphinx.cmd.build  # noqa: F401
 
 import proofbook
 from proofbook.base.cache import Cache
-from proofbook.building.writing import preload
+from proofbook.building.starting import preload
 
 _FOLDER = tempfile.TemporaryDirectory()
 _compile = jinja2.Environment.compile
@@ -35,5 +35,5 @@ jinja2.Environment.compile = compile_once
 for module in pkgutil.walk_packages(proofbook.__path__, "proofbook."):
     if not module.name.endswith("__main__"):
         importlib.import_module(module.name)
-preload()
+preload(Cache(Path(_FOLDER.name)))
 gc.freeze()

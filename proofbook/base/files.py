@@ -39,9 +39,9 @@ def write_atomically(
     `scratch` is a folder for the unfinished file, so that `kill -9` leaves none beside this one.
     """
     data = content.encode("utf-8") if isinstance(content, str) else content
-    real = Path(os.path.realpath(path))  # a linked file stays a link
-    if real.is_file() and real.read_bytes() == data:
+    if path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data:
         return False
+    real = Path(os.path.realpath(path))  # a linked file stays a link
     if scratch:
         with contextlib.suppress(OSError):  # it may be damaged, or on another file system
             _write_through(scratch, real, data, durable)
@@ -144,8 +144,11 @@ def file_digest(path: str | Path) -> str:
     """The digest of a file's bytes, or an empty string when it cannot be read."""
     with contextlib.suppress(OSError):
         if os.path.isfile(path):  # a link to a device would never end
-            with open(path, "rb") as stream:
-                return hashlib.file_digest(stream, "sha256").hexdigest()[:32]
+            hashed = hashlib.sha256()
+            with open(path, "rb", 0) as stream:  # hashlib's own clears 256 kB for each small file
+                while piece := stream.read(1 << 16):
+                    hashed.update(piece)
+            return hashed.hexdigest()[:32]
     return ""
 
 

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import groupby
+from typing import TYPE_CHECKING
 
 from proofbook.base.faults import BookError, Fault, errors, fault_of
 from proofbook.base.files import own_folders, remove, sweep
@@ -19,6 +20,9 @@ from proofbook.building.stamps import Edition, Inputs, Stamp
 from proofbook.formats import FORMATS, HTML
 from proofbook.formats.html.site import finish_site
 from proofbook.measuring import Progress
+
+if TYPE_CHECKING:
+    from proofbook.building.workers import Crew
 
 
 @dataclass
@@ -36,6 +40,7 @@ def build_editions(
     *,
     keep_going: bool = False,
     install: bool = False,
+    crew: Crew | None = None,
 ) -> Result:
     result = Result(faults=book.proofs.ensure(progress, install))
     if errors(result.faults):
@@ -44,19 +49,20 @@ def build_editions(
         result.faults += _unchecked_claims(book)
     sweep(book.scratch)
     is_tidy = not orphans(book) and not leftovers(book.build / HTML.name, book.build)
-    if not _stale(editions, Inputs(book), result) and is_tidy:
+    inputs = Inputs(book)
+    if not _stale(editions, inputs, result) and is_tidy:
         finish_site(book)
         return result
     from proofbook.building.lock import locked
 
-    with locked(book.workshop):
+    with locked(book.workshop) as has_waited:
         _clear_up(book)
-        # Another build may have done the work while this one waited.
-        book.proofs.refresh()
-        inputs = Inputs(book)
+        if has_waited:  # for another build, which may have done the work
+            book.proofs.refresh()
+            inputs = Inputs(book)
         if due := [each for each in _stale(editions, inputs, result) if _has_tools(each, result)]:
             announce(install=install, afresh=book.overrides.fresh_env)
-            _build(due, inputs, keep_going, progress, result)
+            _build(due, inputs, keep_going, progress, result, crew)
         remove_orphans(book, result.failed)
         finish_site(book)
     return result
@@ -100,11 +106,17 @@ def _has_tools(edition: Edition, result: Result) -> bool:
 
 
 def _build(
-    editions: list[Edition], inputs: Inputs, keep_going: bool, progress: Progress, result: Result
+    editions: list[Edition],
+    inputs: Inputs,
+    keep_going: bool,
+    progress: Progress,
+    result: Result,
+    crew: Crew | None,
 ) -> None:
     start, overrides = time.monotonic(), editions[0].book.overrides
+    from proofbook.building.starting import preload, typeset_edition, write_edition
     from proofbook.building.workers import Task, run_tasks
-    from proofbook.building.writing import preload, typeset_edition, write_edition
+    from proofbook.measuring.machine import cores
 
     def written(edition: Edition, stamp: Stamp | None, faults: list[Fault]) -> None:
         if stamp and edition.format.typeset:
@@ -139,7 +151,8 @@ def _build(
         names = ", ".join(edition.format.name for edition in ordered)
         work = partial(write_edition, inputs.of(language), inputs.layout, inputs.setup, keep_going)
         started = partial(progress, f"building {language.folder}: {names}")
-        tasks.append(Task(ordered, work, written, started))
-    if len(tasks) > 1:
-        preload()
-    run_tasks(tasks, overrides.jobs)
+        tasks.append(Task(ordered, work, written, started, f"{language.folder} {inputs.setup}"))
+    # Workers that all start at once import side by side, and need not copy this one's memory.
+    if len(tasks) > (overrides.jobs or cores()):
+        preload(editions[0].book.cache)
+    run_tasks(tasks, overrides.jobs, crew)

@@ -6,11 +6,14 @@ forked, and starts with the modules that are already imported.
 
 from __future__ import annotations
 
+import contextlib
+import gc
 import multiprocessing
 import os
 import signal
 import sys
 import threading
+import time
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -18,10 +21,14 @@ from multiprocessing.connection import Connection, wait
 from typing import Any
 
 from proofbook.base.faults import BookError, Fault, fault_of
+from proofbook.base.files import is_installed
 from proofbook.building.stamps import Edition
 from proofbook.measuring.machine import cores
 
 FORKS = sys.platform == "linux"  # macOS has fork, but its system libraries are not safe after one
+_MOST_WAITING = 4  # workers, of about 100 MB each
+_MOST_TASKS = 100  # for one worker, since each Sphinx run leaves a little behind
+_Work = Callable[[Edition], tuple[Any, list[Fault]]]
 
 
 @dataclass
@@ -29,41 +36,88 @@ class Task:
     """One process calls `work` with each edition in turn. It may raise BookError."""
 
     editions: list[Edition]
-    work: Callable[[Edition], tuple[Any, list[Fault]]]
+    work: _Work
     done: Callable[[Edition, Any, list[Fault]], None]  # with None for a result if it failed
     started: Callable[[], None] = lambda: None
+    kind: str = ""  # a worker may be kept for the next task of the same kind
 
 
-def run_tasks(waiting: deque[Task], jobs: int = 0) -> None:
+class _Worker:
+    def __init__(self, task: Task, stays: bool) -> None:
+        context: Any = multiprocessing.get_context("fork" if FORKS else "spawn")
+        self.pipe, theirs = context.Pipe()
+        self.stays, self.tasks, self.born = stays, 1, time.time_ns()
+        self.modules: list[str] = []  # the author's, which it cannot import again
+        self.process = context.Process(target=_work, args=(task.work, task.editions, theirs, stays))
+        self.process.start()
+        theirs.close()
+
+    def takes(self, task: Task) -> bool:
+        with contextlib.suppress(OSError):
+            is_current = all(os.stat(file).st_ctime_ns < self.born for file in self.modules)
+            if is_current and self.tasks < _MOST_TASKS and self.process.is_alive():
+                self.pipe.send((task.work, task.editions, dict(os.environ)))
+                self.tasks += 1
+                return True
+        return False
+
+    def end(self) -> None:
+        self.process.terminate()
+        self.process.join()
+        self.pipe.close()
+
+
+class Crew(contextlib.AbstractContextManager["Crew"]):
+    """Workers that wait between builds. One that has built a book takes half as long again."""
+
+    def __init__(self) -> None:
+        self._waiting: dict[str, _Worker] = {}
+
+    def give(self, task: Task) -> _Worker:
+        if worker := self._waiting.pop(task.kind, None):
+            if worker.takes(task):
+                return worker
+            worker.end()
+        return _Worker(task, stays=True)
+
+    def keep(self, kind: str, worker: _Worker) -> None:
+        self._waiting[kind] = worker
+        if len(self._waiting) > _MOST_WAITING:
+            self._waiting.pop(next(iter(self._waiting))).end()
+
+    def __exit__(self, *error: object) -> None:
+        while self._waiting:
+            self._waiting.popitem()[1].end()
+
+
+def run_tasks(waiting: deque[Task], jobs: int = 0, crew: Crew | None = None) -> None:
     """Until none waits. A task's callbacks may add more. With no `jobs`, one runs on each core."""
-    context: Any = multiprocessing.get_context("fork" if FORKS else "spawn")
-    running: dict[Any, tuple[Task, Any]] = {}
+    running: dict[Any, tuple[Task, _Worker]] = {}
     try:
         while waiting or running:
             while waiting and len(running) < (jobs or cores()):
                 task = waiting.popleft()
                 task.started()
-                ours, theirs = context.Pipe(duplex=False)
-                process = context.Process(target=_work, args=(task.work, task.editions, theirs))
-                process.start()
-                theirs.close()
-                running[ours] = task, process
+                worker = crew.give(task) if crew and task.kind else _Worker(task, stays=False)
+                running[worker.pipe] = task, worker
             for pipe in wait(list(running)):
-                if not _listen(pipe, *running[pipe]):
+                task, worker = running[pipe]
+                if not _listen(task, worker):
                     del running[pipe]
+                elif crew and worker.stays and not task.editions:
+                    crew.keep(task.kind, running.pop(pipe)[1])
     finally:
-        for _task, process in running.values():
-            process.terminate()
-            process.join()
+        for _task, worker in running.values():
+            worker.end()
 
 
-def _listen(pipe: Any, task: Task, process: Any) -> bool:
+def _listen(task: Task, worker: _Worker) -> bool:
     """Whether the process is still there."""
     try:
-        result, faults = pipe.recv()
-    except EOFError:
-        process.join()
-        message = f"the process that worked on it ended with status {process.exitcode}"
+        result, faults, worker.modules = worker.pipe.recv()
+    except (EOFError, ConnectionError):
+        worker.process.join()
+        message = f"the process that worked on it ended with status {worker.process.exitcode}"
         for edition in task.editions:
             task.done(edition, None, [Fault(edition.output, 0, message)])
         return False
@@ -71,18 +125,35 @@ def _listen(pipe: Any, task: Task, process: Any) -> bool:
     return True
 
 
-def _work(work: Callable[[Edition], Any], editions: list[Edition], pipe: Connection) -> None:
+def _work(work: _Work, editions: list[Edition], pipe: Connection, stays: bool) -> None:
     # Ctrl-C reaches every process of the terminal, and one message about it is enough.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(1))
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    for edition in editions:
-        try:
-            pipe.send(work(edition))
-        except BookError as error:
-            pipe.send((None, list(error.faults)))
-        except OSError as error:
-            pipe.send((None, [fault_of(error, edition.output)]))
+    while True:
+        for edition in editions:
+            pipe.send((*_attempt(work, edition), _own_modules() if stays else []))
+        if not stays:
+            return
+        if not pipe.poll(0.3):  # once the page has been served
+            gc.collect()
+        work, editions, environment = pipe.recv()
+        os.environ.update(environment)
+
+
+def _attempt(work: _Work, edition: Edition) -> tuple[Any, list[Fault]]:
+    try:
+        return work(edition)
+    except BookError as error:
+        return None, list(error.faults)
+    except OSError as error:
+        return None, [fault_of(error, edition.output)]
+
+
+def _own_modules() -> list[str]:
+    """Such as those that autodoc has imported."""
+    files = (getattr(each, "__dict__", {}).get("__file__") for each in list(sys.modules.values()))
+    return [file for file in files if isinstance(file, str) and not is_installed(file)]
 
 
 def _end_with_parent() -> None:

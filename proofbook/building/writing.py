@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 import contextlib
-import gc
-import importlib
 import logging
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from sphinx.application import Sphinx, builtin_extensions
+from sphinx.application import Sphinx
 
 from proofbook.base.faults import BookError, Fault, errors
 from proofbook.base.files import is_installed, own_folders, remove, state_of
@@ -18,37 +16,23 @@ from proofbook.book import Book
 from proofbook.book.assets import named_assets
 from proofbook.building.sphinx_run import dependencies_of, sphinx_app
 from proofbook.building.stamps import Edition, Stamp, asset_digest
-from proofbook.building.workers import FORKS
-from proofbook.formats import FORMATS
 from proofbook.formats.html.site import IN_SITE
 from proofbook.sphinxext.compat import (
     on_failed_writes,
+    remember_installed_themes,
     remembered_highlighting,
     speed_up_tree_walks,
 )
 from proofbook.sphinxext.state import Stop, edition_of
 
 
-def preload() -> None:
-    """Imports, once, what every forked worker would otherwise import for itself."""
-    if not FORKS:
-        return
-    from myst_parser.sphinx_ext import directives, main, myst_refs  # noqa: F401
-
-    import proofbook.formats.html.review.pages
-    import proofbook.sphinxext.events  # noqa: F401
-
-    for extension in (*builtin_extensions, *(each.extension for each in FORMATS.values())):
-        importlib.import_module(extension)
-    gc.freeze()
-
-
-def write_edition(
+def write_with_sphinx(
     inputs: str, layout: str, setup: str, keep_going: bool, edition: Edition
 ) -> tuple[Stamp, list[Fault]]:
     """The digests are those of `Inputs`, taken before the build began."""
-    speed_up_tree_walks()
     book, format, warnings = edition.book, edition.format, list[Fault]()
+    speed_up_tree_walks()
+    remember_installed_themes(book.cache)
     if not book.overrides.verbosity:
         logging.disable(logging.INFO)  # nobody reads Sphinx's chatter, and making it takes time
     own_folders(edition.workshop)
@@ -113,13 +97,3 @@ def _added_assets(book: Book, app: Sphinx) -> dict[str, str]:
         paths.update(each for each in theme.get_theme_dirs() if book.root in each.parents)
     ours = (path for path in paths if not is_installed(path) and book.build not in path.parents)
     return {str(path): asset_digest(book, str(path)) for path in ours}
-
-
-def typeset_edition(stamp: Stamp, edition: Edition) -> tuple[Stamp | None, list[Fault]]:
-    book, typeset = edition.book, edition.format.typeset
-    assert typeset
-    with book.proofs.beside_timed_proofs():
-        faults = typeset(book, edition.language, edition.outdir, edition.output)
-    if any(fault.excused for fault in faults):
-        stamp.inputs = ""  # the next build must stop on it
-    return None if errors(faults) else stamp, faults

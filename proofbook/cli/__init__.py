@@ -53,7 +53,7 @@ def commands() -> None:
 
 def main() -> None:
     # Document trees live long, and the default of 700 spends a fifth of a build looking at them.
-    gc.set_threshold(200_000, 5, 5)
+    gc.set_threshold(700_000, 5, 5)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace", line_buffering=True)

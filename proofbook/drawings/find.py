@@ -24,9 +24,11 @@ class Sources:
     def __init__(self, folder: Path) -> None:
         self.drawings: dict[str, Drawing] = {}
         self.faults: list[Fault] = []
+        self.files: dict[Path, list[Path]] = {}  # each module's `drawing_files`
         for path in sorted(folder.glob("[!_.]*.py")):
             if module := self._parse(path):
                 self._add_module(path, module)
+                self.files[path] = drawing_files(path)
 
     def _parse(self, path: Path) -> ast.Module | None:
         try:

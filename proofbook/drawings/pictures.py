@@ -9,11 +9,11 @@ from functools import cached_property
 from pathlib import Path
 
 from proofbook.base.cache import Cache
-from proofbook.base.files import digest, file_digest
+from proofbook.base.files import digest, file_digest, files_below
 from proofbook.base.languages import Language
 from proofbook.base.numbers import marks_of
 from proofbook.book import Book
-from proofbook.drawings.find import Sources, drawing_files
+from proofbook.drawings.find import Sources
 from proofbook.drawings.reading import EVERY_NAME, WatchedRecords, files_read
 
 #: The records that were read, a digest of their values, the files that were read, and the picture.
@@ -28,13 +28,15 @@ class Pictures:
 
     @cached_property
     def sources(self) -> Sources:
-        return Sources(self._book.source / "drawings")
+        folder = self._book.source / "drawings"
+        files = (f"{path} {file_digest(path)}" for path in files_below([folder]))
+        return self.cache.remember("drawings", digest(*files), lambda: Sources(folder))
 
     def draw(self, name: str, labels: Mapping[str, str], suffix: str) -> bytes:
         """An .svg, .pdf or .png. `labels` holds the translations that there are."""
         drawing = self.sources.drawings[name]
         if drawing.path not in self._code:
-            self._code[drawing.path] = digest(*map(file_digest, drawing_files(drawing.path)))
+            self._code[drawing.path] = digest(*map(file_digest, self.sources.files[drawing.path]))
         # With no label translated, every language with the same number marks gets the same file.
         language = self._language if labels else self._book.source_language
         marks = self._book.marks_language(self._language)

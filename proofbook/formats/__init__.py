@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from proofbook.base.faults import Fault
-from proofbook.base.files import write_atomically
+from proofbook.base.files import remove, write_atomically
 from proofbook.base.folders import replace_folder
 from proofbook.base.languages import Language
 from proofbook.book import Book
@@ -51,6 +51,7 @@ def _publish_site(book: Book, app: Sphinx, output: Path) -> None:
     stage = Path(app.outdir)
     for folder, files in (("_images", app.env.images), ("_downloads", app.env.dlfiles)):
         remove_leftovers(stage, output, folder, (str(name) for _pages, name in files.values()))
+    remove(stage / ".buildinfo.bak")  # which Sphinx leaves when the title is translated anew
     replace_folder(stage, output, book.build)
 
 

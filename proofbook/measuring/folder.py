@@ -7,7 +7,7 @@ import glob
 import os
 import sys
 import unicodedata
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -95,6 +95,10 @@ class ProofFolder:
     def get(self, name: str) -> Proof | None:
         return self._proof(name) if name in self._scripts else None
 
+    def script_path(self, name: str) -> Path | None:
+        """Without reading the script, as `get` does."""
+        return self._scripts[name][0] if name in self._scripts else None
+
     def file_name(self, name: str) -> str:
         """That of the script, as a reader sees it."""
         return name + (self._scripts[name][0].suffix if name in self._scripts else ".py")
@@ -153,14 +157,17 @@ class ProofFolder:
         return [script, *sorted({*stage.local, *stage.inputs})]
 
     def has_bundle(self, name: str) -> bool:
-        return bool(self._proof(name).uses) or len(self.files(name)) > 1
+        return bool(self._uses(name)) or len(self.files(name)) > 1
 
     def bundle(self, name: str) -> bytes | None:
         if not self.has_bundle(name):
             return None
         from proofbook.measuring.stage import bundle
 
-        return bundle(name, self.files(name), self.values_files(self._proof(name).uses))
+        return bundle(name, self.files(name), self.values_files(self._uses(name)))
+
+    def _uses(self, name: str) -> list[str]:
+        return record.depends.uses if (record := self.record(name)) else self._proof(name).uses
 
     def values_files(self, names: list[str]) -> dict[str, bytes]:
         """What a script that uses these proofs finds beside it, of those that are fresh."""
@@ -218,7 +225,7 @@ class ProofFolder:
 
     def _read(self, name: str) -> Record | DamagedRecord | State:
         try:
-            record = load_record(name, self.record_path(name).read_bytes())
+            record = load_record(name, data := self.record_path(name).read_bytes())
         except (FileNotFoundError, NotADirectoryError):
             return State.missing
         except OSError as error:
@@ -234,7 +241,7 @@ class ProofFolder:
         except (OSError, InputError):
             return State.stale
         is_fresh = fingerprint(source, files, record.depends.packages, pins) == record.fingerprint
-        is_fresh = is_fresh or predates_dependencies(record, source, files, pins)
+        is_fresh = is_fresh or _predates(name, data, source, (*files.items(),), (*pins.items(),))
         return record if is_fresh and not others else State.stale
 
     def _damage_fault(self, name: str) -> Fault:
@@ -242,3 +249,14 @@ class ProofFolder:
         first = "upgrade proofbook" if isinstance(damage, NewerRecord) else "restore it"
         message = f"the record of {name} {damage}; {first}, or run `proofbook measure {name}`"
         return Fault(self.record_path(name), 1, message)
+
+
+@lru_cache(maxsize=1024)  # a build asks before it starts, and again in each Sphinx run
+def _predates(
+    name: str,
+    record: bytes,
+    script: bytes,
+    files: tuple[tuple[str, bytes], ...],
+    pins: tuple[tuple[str, str], ...],
+) -> bool:
+    return predates_dependencies(load_record(name, record), script, dict(files), dict(pins))

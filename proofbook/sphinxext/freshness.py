@@ -46,12 +46,12 @@ def _record_digest(edition: EditionState, name: str) -> str:
     proofs = edition.book.proofs
     if name == EVERY_PROOF:
         return digest(*(_record_digest(edition, each) for each in sorted(proofs.names())))
-    proof = proofs.get(name)
-    record = None if edition.extracting or not proof else proofs.record(name)
+    script = proofs.script_path(name)
+    record = None if edition.extracting or not script else proofs.record(name)
     setups = setups_of(proofs)
     runs = {} if edition.extracting else setups.runs(name)
     elsewhere = [(setup, run, setups.state(run)) for setup, run in runs.items()]
-    return digest(name, proof.source if proof else "", repr(record), repr(elsewhere))
+    return digest(name, file_digest(script) if script else "", repr(record), repr(elsewhere))
 
 
 def note_source(app: Sphinx, docname: str, text: list[str]) -> None:
@@ -99,15 +99,16 @@ def finish_reading(app: Sphinx, builder: Builder) -> None:
 
 
 def pages_to_write(app: Sphinx, env: BuildEnvironment) -> list[str]:
-    written = notes(app).get(_written(app), _shared_digest(env)) or {}
+    # Taken now, because some builders change the environment as they write.
+    shared = edition_of(app.config).shared_digest = _shared_digest(env)
+    written = notes(app).get(_written(app), shared) or {}
     return [name for name, when in env.all_docs.items() if written.get(name) != when]
 
 
 def start_writing(app: Sphinx, builder: Builder) -> None:
     cache = notes(app)
     cache.put(_written(app), "", None)
-    # Taken now, because some builders change the environment as they write.
-    shared, times = _shared_digest(app.env), dict(app.env.all_docs)
+    shared, times = edition_of(app.config).shared_digest, dict(app.env.all_docs)
 
     def finish(app: Sphinx, error: Exception | None) -> None:
         if error is None:

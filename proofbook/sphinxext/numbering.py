@@ -14,13 +14,15 @@ from sphinx import addnodes
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 
-from proofbook.sphinxext.compat import around_numbering
+from proofbook.sphinxext.compat import around_numbering, number_by_outlines
+from proofbook.sphinxext.freshness import notes
 from proofbook.sphinxext.state import EDITIONS
 
 
 def take_over(app: Sphinx) -> None:
     """Only now, since another extension may have replaced Sphinx's numbering with its own."""
     around_numbering(_renumbered)
+    number_by_outlines(app, notes(app))
 
 
 def letter(number: int) -> str:

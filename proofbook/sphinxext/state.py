@@ -34,8 +34,10 @@ class EditionState:
     is_provisional: bool = False
     settings_messages: list[Message] = field(default_factory=list)
     glossary_digest: str = ""  # of the glossary that pages are being read with
+    shared_digest: str = ""  # of all that one page can show of another
     shown_on: dict[str, list[str]] = field(default_factory=dict)  # by proof: its pages, in order
     unshown: dict[str, list[str]] = field(default_factory=dict)  # by page: the proofs to add
+    drawn: dict[str, bytes] = field(default_factory=dict)  # each drawing, by its file's name
     report: Progress = field(default_factory=Progress)  # known once the pages have been read
     #: Held while Sphinx works, so that no timed proof starts beside it.
     machine: ExitStack = field(default_factory=ExitStack)

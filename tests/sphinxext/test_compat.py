@@ -2,6 +2,7 @@
 
 import gettext
 import itertools
+import pickle
 import re
 import zipfile
 
@@ -83,6 +84,37 @@ def test_our_tree_walk_is_that_of_docutils(condition):
     ours = walk(lambda tree: compat.find_all(tree, condition))
     assert ours == walk(lambda tree: tree.findall(condition))
     assert "added" in ours
+
+
+@pytest.mark.parametrize(
+    "signal", ["SkipNode", "SkipDeparture", "SkipChildren", "SkipSiblings", "StopTraversal"]
+)
+def test_our_visit_to_a_tree_is_that_of_docutils(signal, monkeypatch):
+    def walk():
+        tree, seen = publish_doctree("*a* b\n\n- c **d** e\n- f\n\ng"), []
+
+        class Visitor(nodes.GenericNodeVisitor):
+            def default_visit(self, node):
+                seen.append(node.astext())
+                if isinstance(node, nodes.strong):
+                    raise getattr(nodes, signal)
+
+            def default_departure(self, node):
+                seen.append(f"/{node.astext()}")
+
+        return tree.walkabout(Visitor(tree)), seen
+
+    assert nodes.Node.walkabout is not compat.walk_about
+    theirs = walk()
+    monkeypatch.setattr(nodes.Node, "walkabout", compat.walk_about)
+    assert walk() == theirs
+
+
+def test_an_outline_holds_what_can_be_numbered_and_no_more():
+    page = "A\n=\n\nProse.\n\n.. note::\n\n   .. figure:: a.png\n      :name: it\n\n      Cap.\n"
+    outline = compat.Outline(publish_doctree(page, settings_overrides={"doctitle_xform": False}))
+    assert outline.ids["it"].parent is outline.ids["a"]
+    assert b"Cap." in (pickled := pickle.dumps(outline)) and b"Prose." not in pickled
 
 
 def test_the_builder_and_the_parsers_are_found_from_the_environment(app):

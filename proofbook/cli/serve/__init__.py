@@ -17,6 +17,8 @@ from watchfiles import Change, DefaultFilter, watch
 from proofbook.base.faults import BookError, fault_of
 from proofbook.book import Book
 from proofbook.building.build import Result, build_editions
+from proofbook.building.starting import preload
+from proofbook.building.workers import Crew
 from proofbook.cli.options import (
     chosen_editions,
     install_option,
@@ -54,14 +56,12 @@ def serve(
         server = context.Process(target=serve_site, args=(listener, site.parent, theirs))
         server.daemon = True
         server.start()
-    from proofbook.building.writing import preload  # late, as the server's process needs no Sphinx
-
-    preload()
+    preload(book.cache)
     news = News()
-    with contextlib.suppress(KeyboardInterrupt):
+    with contextlib.suppress(KeyboardInterrupt), Crew() as crew:
         for _change in _changes(book):
             server_pipe.send(replace(news, building=True))
-            result = _build(book, codes, install, keep_going, voice)
+            result = _build(book, codes, install, keep_going, voice, crew)
             found = sorted(set(result.faults))
             faults = list(map(str, found))
             for fault in found if faults != news.faults or result.failed else ():
@@ -83,13 +83,13 @@ def _listen(port: int | None) -> socket.socket:
 
 
 def _build(
-    book: Book, codes: tuple[str, ...], install: bool, keep_going: bool, voice: Voice
+    book: Book, codes: tuple[str, ...], install: bool, keep_going: bool, voice: Voice, crew: Crew
 ) -> Result:
     try:
         book = Book.open(book.root, book.overrides)
         editions = chosen_editions(book, codes, [HTML.name])
         return build_editions(
-            book, editions, voice.progress, keep_going=keep_going, install=install
+            book, editions, voice.progress, keep_going=keep_going, install=install, crew=crew
         )
     except BookError as error:
         return Result(faults=list(error.faults))

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Set
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from docutils import nodes
 from markupsafe import escape
@@ -23,8 +23,6 @@ from sphinx.util.typing import ExtensionMetadata
 from proofbook.base.faults import BookError, Fault
 from proofbook.base.files import write_atomically
 from proofbook.formats import EPUB
-from proofbook.formats.epub.cover import Cover
-from proofbook.formats.epub.package import NAVIGATION, Package
 from proofbook.formats.epub.scripts import script_pages
 from proofbook.formats.epub.translator import EpubTranslator
 from proofbook.formats.shared.contents import Contents, Item, chapter_label
@@ -40,6 +38,9 @@ from proofbook.sphinxext.compat import (
     set_by_author,
 )
 from proofbook.sphinxext.state import Stop, edition_of
+
+if TYPE_CHECKING:
+    from proofbook.formats.epub.package import Package
 
 logger = logging.getLogger(__name__)
 
@@ -148,6 +149,9 @@ class EpubBuilder(Epub3Builder):
             self._generated.append(Item(str(title), pagename + self.out_suffix))
 
     def handle_finish(self) -> None:
+        # Imported late, like the cover, since every format's build loads this module.
+        from proofbook.formats.epub.package import NAVIGATION, Package
+
         config, _ = self.config, self._edition.words
         package = Package(Path(self.outdir), config)
         self._contents = Contents(self, partial(document_toc, self.env, tags=self.tags))
@@ -290,6 +294,8 @@ class EpubBuilder(Epub3Builder):
         return self._write_page(_COVER, self._edition.words("Cover"), body)
 
     def _draw_cover(self) -> str:
+        from proofbook.formats.epub.cover import Cover
+
         config, edition = self.config, self._edition
         words = config.epub_title, config.proofbook_subtitle, config.epub_author
         cover = Cover(*words, accent(config), edition.language, cover_drawing(config))

@@ -58,8 +58,8 @@ def copy_assets(app: Sphinx, builder: Builder) -> None:
 def copy_scripts(app: Sphinx, builder: Builder) -> None:
     proofs, files = edition_of(app.config).book.proofs, {}
     for name in {use.name for page in pages_of(app.env).values() for use in page.proofs}:
-        if proof := proofs.get(name):
-            files[proof.file_name] = proof.path.read_bytes()
+        if script := proofs.script_path(name):
+            files[proofs.file_name(name)] = script.read_bytes()
             if bundle := proofs.bundle(name):
                 files[f"{name}.zip"] = bundle
     mirror(Path(app.outdir, SCRIPTS), files)

@@ -4,6 +4,7 @@
 from proofbook.sphinxext.compat.builders import *
 from proofbook.sphinxext.compat.environment import *
 from proofbook.sphinxext.compat.files import *
+from proofbook.sphinxext.compat.outlines import *
 from proofbook.sphinxext.compat.parsing import *
 from proofbook.sphinxext.compat.speed import *
 from proofbook.sphinxext.compat.translating import *

@@ -4,21 +4,30 @@ from __future__ import annotations
 
 import contextlib
 import logging
+import os
 import re
 import sys
 from collections.abc import Callable, Iterator
+from functools import partial
+from importlib.metadata import EntryPoint, entry_points
 from typing import Any
 
 from docutils import nodes
-from jinja2 import BytecodeCache
+from jinja2 import BytecodeCache, Environment, FunctionLoader, Template
 from mdit_py_plugins.myst_role import index as myst_role
+from sphinx import addnodes, theming
 from sphinx.builders import Builder
 from sphinx.highlighting import PygmentsBridge
 from sphinx.highlighting import logger as highlighting_logger
 from sphinx.jinja2glue import BuiltinTemplateLoader
+from sphinx.transforms.post_transforms.code import (
+    HighlightLanguageTransform,
+    HighlightLanguageVisitor,
+)
 from sphinx.util.docutils import ReferenceRole
 
 from proofbook.base.cache import Cache
+from proofbook.base.files import digest
 from proofbook.sphinxext.compat.wrapping import wrap_method
 
 _findall = nodes.Node.findall
@@ -28,6 +37,45 @@ _MANY_CHILDREN = 64
 def speed_up_tree_walks() -> None:
     """Sphinx walks each page some sixty times, and docutils makes a generator for every node."""
     nodes.Node.findall = find_all  # type: ignore[method-assign,assignment]
+    nodes.Node.walkabout = walk_about  # type: ignore[method-assign,assignment]
+    wrap_method(HighlightLanguageTransform, "apply", _set_languages)
+
+
+def walk_about(node: nodes.Node, visitor: nodes.NodeVisitor) -> bool:
+    """Docutils' own, but for the two debugging messages that it makes and drops at each node."""
+    departs, stops = True, False
+    try:
+        try:
+            visitor.dispatch_visit(node)
+        except nodes.SkipNode:
+            return False
+        except nodes.SkipDeparture:
+            departs = False
+        try:
+            for child in node.children[:]:
+                if stops := child.walkabout(visitor):
+                    break
+        except nodes.SkipSiblings:
+            pass
+    except nodes.SkipChildren:
+        pass
+    except nodes.StopTraversal:
+        stops = True
+    if departs:
+        visitor.dispatch_departure(node)
+    return stops
+
+
+def _set_languages(apply: Callable[..., None], transform: Any, **options: Any) -> None:
+    """Visits only the code blocks, unless the page has more that decides their language."""
+    page = transform.document
+    kinds = nodes.literal_block | addnodes.highlightlang | addnodes.start_of_file
+    blocks = list(page.findall(lambda node: isinstance(node, kinds)))
+    if not all(isinstance(node, nodes.literal_block) for node in blocks):
+        return apply(transform, **options)
+    visitor = HighlightLanguageVisitor(page, transform.config.highlight_language)
+    for node in (page, *blocks):
+        visitor.dispatch_visit(node)
 
 
 def find_all(
@@ -126,4 +174,31 @@ def remembered_highlighting(cache: Cache, setup: str) -> Iterator[None]:
 
 def cache_theme_templates(builder: Builder, cache: BytecodeCache) -> None:
     if isinstance(builder.templates, BuiltinTemplateLoader):
-        builder.templates.environment.bytecode_cache = cache
+        environment = builder.templates.environment
+        environment.bytecode_cache = cache
+        vars(environment)["from_string"] = partial(_static_template, environment)
+
+
+def _static_template(environment: Environment, source: str, *more: Any, **options: Any) -> Template:
+    """Jinja caches only what a loader gives it, and Sphinx renders static files from strings."""
+    if more or options or not isinstance(source, str):
+        return Environment.from_string(environment, source, *more, **options)
+    return FunctionLoader(lambda name: source).load(
+        environment, digest(source), environment.globals
+    )
+
+
+def remember_installed_themes(cache: Cache) -> None:
+    """Sphinx reads every installed package's metadata to list them."""
+
+    def listed(group: str) -> list[EntryPoint]:
+        def read() -> list[tuple[str, str]]:
+            return [(each.name, each.value) for each in entry_points(group=group)]
+
+        folders = (
+            f"{each} {os.stat(each).st_mtime_ns}" for each in sys.path if os.path.isdir(each)
+        )
+        found = cache.remember(f"entry points {group}", digest(*dict.fromkeys(folders)), read)
+        return [EntryPoint(name, value, group) for name, value in found]
+
+    vars(theming)["entry_points"] = listed

@@ -17,7 +17,6 @@ from sphinx.util.typing import OptionSpec
 
 from proofbook.base.faults import BookError, Fault, near_miss
 from proofbook.base.files import digest, mirror
-from proofbook.drawings.find import drawing_files
 from proofbook.sphinxext.compat import builder_of
 from proofbook.sphinxext.directives.nodes import drawing, plain, plain_message
 from proofbook.sphinxext.freshness import note_file
@@ -43,7 +42,7 @@ class DrawingDirective(SphinxDirective):
             unknown = f"no function in drawings/ is named {name!r}"
             faults.append(Fault(use.path, use.line, unknown + near_miss(name, sources.drawings)))
             return []
-        for path in drawing_files(sources.drawings[name].path):
+        for path in sources.files[sources.drawings[name].path]:
             note_file(self.env, path)
         alt = " ".join(self.options.get("alt", "").split())
         if not alt:
@@ -103,11 +102,11 @@ class PointAtFiles(SphinxPostTransform):
 
 def draw_all(app: Sphinx, builder: Builder) -> None:
     """Draws into the cache before anything is written, so a fault leaves the last edition whole."""
-    _drawn(app)
+    edition_of(app.config).drawn = _drawn(app)
 
 
 def copy_drawings(app: Sphinx, builder: Builder) -> None:
-    mirror(Path(app.outdir) / FOLDER, _drawn(app))
+    mirror(Path(app.outdir) / FOLDER, edition_of(app.config).drawn)
 
 
 def _drawn(app: Sphinx) -> dict[str, bytes]:

@@ -1,0 +1,120 @@
+"""What is kept or put off for speed changes no result."""
+
+import re
+import subprocess
+import sys
+
+import pytest
+from books import TestBook, text_of
+from revisions import EDITS, EPOCH, UNNAMED, differing, new_book
+
+from proofbook.base.cache import Cache
+from proofbook.building.patterns import remembered_patterns
+
+BUILD_AT_EACH_LINE = """
+import multiprocessing, pathlib, sys
+from proofbook.book import Book
+from proofbook.building.build import build_editions
+from proofbook.building.workers import Crew
+from proofbook.cli.options import chosen_editions
+
+with Crew() as crew:
+    for line in sys.stdin:
+        book = Book.open(pathlib.Path.cwd())
+        result = build_editions(book, chosen_editions(book, (), ["html"]), len, crew=crew)
+        assert result.built and not result.failed, result.faults
+        print(sorted(child.pid for child in multiprocessing.active_children()), flush=True)
+"""
+USES_WHAT_WAS_PUT_OFF = """
+def setup(app):
+    def look(app):
+        import requests.exceptions, snowballstemmer
+        from PIL.Image import new
+        from sphinx.util import requests as wrapper
+        from yaml import safe_load
+        assert requests.exceptions.Timeout is not OSError and callable(wrapper.get)
+        stem = snowballstemmer.stemmer("english").stemWord
+        print(safe_load("[1]"), new("L", (2, 3)).size, stem("runs"))
+    app.connect("builder-inited", look)
+    app.connect("linkcheck-process-uri", lambda app, uri: None)
+extensions += ["sphinx.ext.doctest"]
+"""
+
+
+@pytest.fixture
+def builder(monkeypatch):
+    """Gives a function that builds with waiting workers, and says which those are."""
+    monkeypatch.setenv(*next(iter(EPOCH.items())))
+    started = []
+
+    def start(book):
+        command, pipe = [sys.executable, "-P", "-c", BUILD_AT_EACH_LINE], subprocess.PIPE
+        process = subprocess.Popen(command, cwd=book.root, stdin=pipe, stdout=pipe, text=True)
+        started.append(process)
+
+        def build():
+            print(file=process.stdin, flush=True)
+            workers = process.stdout.readline()
+            assert workers
+            return workers
+
+        return build
+
+    yield start
+    for process in started:
+        process.communicate(timeout=60)
+        assert process.returncode == 0
+
+
+@pytest.mark.slow
+def test_a_worker_that_waits_gives_what_a_clean_build_gives(tmp_path, builder):
+    book = new_book(tmp_path / "book")
+    build = builder(book)
+    first = build()
+    for name in ("page", "title", "catalog", "label", "script", "drawing", "included"):
+        EDITS[name](book)
+        assert build() == first, name
+    UNNAMED["drawing's data"](book)
+    build()
+    book.translate("proofbook", {"Test Book": "书", "Search": "找"})
+    assert build() == first
+    assert not differing(book, ("-f", "html"), tmp_path / "clean")
+    UNNAMED["extension's helper"](book)
+    assert build() != first
+    assert "Extension v01." in text_of(book.page("one"))
+
+
+@pytest.mark.slow
+def test_a_module_that_autodoc_imported_is_imported_anew(tmp_path, builder):
+    page = "# A\n```{eval-rst}\n.. automodule:: thing\n```\n"
+    conf = "import os, sys\nsys.path.insert(0, os.path.abspath('lib'))\n"
+    files = {"source/index.md": page, "lib/thing.py": '"""Old words."""\n'}
+    book = TestBook(tmp_path, files, conf + "extensions += ['sphinx.ext.autodoc']\n")
+    build = builder(book)
+    build()
+    book.edit("lib/thing.py", "Old", "Newer")
+    build()
+    assert "Newer words." in text_of(book.page())
+
+
+@pytest.mark.slow
+def test_an_import_that_was_put_off_is_there_when_it_is_wanted(tmp_path):
+    page = "---\ntocdepth: 1\n---\n# A\n```pycon\n>>> 1  # doctest: +SKIP\n```\n"
+    book = TestBook(tmp_path, {"source/index.md": page}, USES_WHAT_WAS_PUT_OFF)
+    # A variable of Python's own gives a new interpreter, where the other tests fork.
+    assert "[1] (2, 3) run" in book.html("-W", env={"PYTHONHASHSEED": "7"})
+    assert text_of(book.page().pre) == ">>> 1"
+
+
+def test_a_remembered_pattern_is_the_same_and_is_not_parsed_again(tmp_path, monkeypatch):
+    cache, pattern = Cache(tmp_path), r"(?P<word>[一-鿿é]+)\s(\d)"
+    with remembered_patterns(cache):
+        first = re.compile(pattern, re.IGNORECASE)
+    re.purge()
+    with monkeypatch.context() as patch, remembered_patterns(cache):
+        patch.setattr(re._parser, "parse", None)
+        second = re.compile(pattern, re.IGNORECASE)
+    assert second == first and second is not first
+    assert second.search("a É张 4").groupdict() == {"word": "É张"}
+    with remembered_patterns(cache), pytest.raises(re.error):
+        re.compile("(")
