@@ -128,16 +128,21 @@ def _listen(task: Task, worker: _Worker) -> bool:
 def _work(work: _Work, editions: list[Edition], pipe: Connection, stays: bool) -> None:
     # Ctrl-C reaches every process of the terminal, and one message about it is enough.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(1))
     threading.Thread(target=_end_with_parent, daemon=True).start()
     while True:
+        signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(1))
         for edition in editions:
             pipe.send((*_attempt(work, edition), _own_modules() if stays else []))
         if not stays:
             return
+        # There is nothing to clear up now, and a collection would swallow the exception.
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
         if not pipe.poll(0.3):  # once the page has been served
             gc.collect()
-        work, editions, environment = pipe.recv()
+        try:
+            work, editions, environment = pipe.recv()
+        except EOFError:
+            return
         os.environ.update(environment)
 
 
