@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
 
 from proofbook.base.languages import Language
+from proofbook.book import Book
 from proofbook.translations.message import INTERFACE, WORDS, Message
 from proofbook.translations.po.read import read_catalog
 
@@ -21,6 +22,8 @@ BY_MODEL_WITH_GUIDE = (
     "This edition is model-translated from the English, and no person has reviewed it."
     " Corrections are welcome: CONTRIBUTING.md in the book's source shows how."
 )
+#: Once a person has reviewed some of it, and how much follows.
+BY_MODEL_REVIEWED = "This edition is model-translated. Corrections are welcome."
 #: What stands for each of these phrases in a book that is written in English.
 _NAMING_ENGLISH = {
     "This page is partly translated. The rest is shown in the original language.": (
@@ -35,6 +38,11 @@ _NAMING_ENGLISH = {
     "Original": "English",
     "What changed in the original": "What changed in the English",
 }
+
+
+def is_by_model(book: Book, codes: Iterable[str], language: Language) -> bool:
+    """`codes` are those of `proofbook_model_translated`, in any spelling."""
+    return any(each and each.code == language.code for each in map(book.language, codes))
 
 
 def for_source(phrase: str, source: Language) -> str:

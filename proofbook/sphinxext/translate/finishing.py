@@ -5,19 +5,30 @@ from __future__ import annotations
 from typing import Any
 
 from docutils import nodes
+from sphinx.application import Sphinx
+from sphinx.config import Config
+from sphinx.environment import BuildEnvironment
 from sphinx.transforms import SphinxTransform
+from sphinx.transforms.post_transforms import SphinxPostTransform
 from sphinx.util import nodes as sphinx_nodes
 
 from proofbook.base.faults import Fault
 from proofbook.base.writing_systems import script_of
 from proofbook.sphinxext.compat import heading_slugs
 from proofbook.sphinxext.directives.nodes import generated, notice
-from proofbook.sphinxext.freshness import note_file
+from proofbook.sphinxext.extraction import list_messages
+from proofbook.sphinxext.freshness import note_file, notes
 from proofbook.sphinxext.pages import current_page, use_at
 from proofbook.sphinxext.state import EditionState, edition_of
 from proofbook.translations.inline.spans import Html
 from proofbook.translations.message import WORDS, Message
-from proofbook.translations.words import BY_MODEL, BY_MODEL_WITH_GUIDE
+from proofbook.translations.report import report
+from proofbook.translations.words import (
+    BY_MODEL,
+    BY_MODEL_REVIEWED,
+    BY_MODEL_WITH_GUIDE,
+    is_by_model,
+)
 
 
 class RefreshHeadingTitles(SphinxTransform):
@@ -40,9 +51,7 @@ class AddNotices(SphinxTransform):
         if not edition.translated or section is None:
             return
         notices = {}
-        named = map(edition.book.language, self.config.proofbook_model_translated)
-        by_model = {language.code for language in named if language}
-        if self.env.docname == self.config.root_doc and edition.language.code in by_model:
+        if self.env.docname == self.config.root_doc and _is_by_model(self.config):
             notices["by-model"] = _(self._by_model())
         if page.untranslated and page.translated:
             notices["partial"] = _(
@@ -64,6 +73,51 @@ class AddNotices(SphinxTransform):
         wordings = [BY_MODEL_WITH_GUIDE, BY_MODEL][:: 1 if guide.is_file() else -1]
         own = (each for each in wordings if edition.translations.find(WORDS, Message(each)).text)
         return next(own, wordings[0])
+
+
+def _is_by_model(config: Config) -> bool:
+    edition, codes = edition_of(config), config.proofbook_model_translated
+    return edition.translated and is_by_model(edition.book, codes, edition.language)
+
+
+class CountReviews(SphinxPostTransform):
+    """As the page is written, since a mark in any catalog changes what its notice must say."""
+
+    default_priority = 500
+
+    def run(self, **kwargs: Any) -> None:
+        edition, _ = edition_of(self.config), edition_of(self.config).words
+        if not edition.report.reviewed_words:
+            return
+        share = _("A person has reviewed all of the translation.")
+        if percent := edition.report.unreviewed_percent:
+            share = _(
+                "A person has reviewed part of it: {percent}% is still only model-translated."
+            ).replace("{percent}", str(percent))
+        # A book that has put the notice in its own words keeps them.
+        wordings = BY_MODEL_REVIEWED, BY_MODEL_WITH_GUIDE, BY_MODEL
+        own = (edition.translations.find(WORDS, Message(each)).text for each in wordings)
+        first = next(filter(None, own), None) or _(BY_MODEL_REVIEWED)
+        for node in self.document.findall(notice):
+            if "notice-by-model" in node["classes"]:
+                node[:] = [generated(first + " " * (not edition.language.unspaced) + share)]
+
+
+def notice_to_write(app: Sphinx, env: BuildEnvironment) -> list[str]:
+    """The first page is written again when the share that it gives has changed."""
+    edition = edition_of(app.config)
+    if edition.extracting or not _is_by_model(app.config):
+        return []
+    edition.report = report(edition.translations, list_messages(env))
+    slot, share = f"notice {app.builder.name} {app.outdir}", edition.report.unreviewed_percent
+
+    def finish(app: Sphinx, error: Exception | None) -> None:
+        notes(app).put(slot, "", None if error else share)
+
+    if notes(app).get(slot) == share:
+        return []
+    app.connect("build-finished", finish)
+    return [app.config.root_doc]
 
 
 def _is_source_region(edition: EditionState) -> bool:
