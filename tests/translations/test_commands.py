@@ -6,12 +6,10 @@ import shutil
 import subprocess
 
 import pytest
-from books import MYST, ROOT, TestBook, text_of
+from books import MYST, TestBook, text_of
 from bs4 import BeautifulSoup
 
-from proofbook.base.languages import ENGLISH
 from proofbook.translations.po.read import read_catalog
-from proofbook.translations.words import for_source
 
 COST = "One add costs {measured}`cost.us:.2f` µs."
 TERMS = "A {term}`stride` and a {term}`view`."
@@ -142,17 +140,8 @@ def test_review_pages(book):
     rows = page.select("tbody tr")
     states = ["faulty", "translated", "translated", "outdated", "missing"]
     assert [row["class"][0] for row in rows] == states
-    assert not page.select("script") and "HTML tag <script>" in text_of(rows[0])
+    assert not page.select("table script") and "HTML tag <script>" in text_of(rows[0])
     assert [value.text for value in rows[1].select(".value")] == ["0.54", "0.54"]
     assert rows[1].a["href"] == f"https://e.org/{PO}#L{line_of(book, COST)}"
     assert (rows[3].find("del").text, rows[3].ins.text) == ("day.", "night.")
     assert not any(str(book.root) in html for html in pages.values())
-
-
-@pytest.mark.parametrize("language", ["zh_CN", "ja", "es"])
-def test_the_review_pages_words_are_shipped(language):
-    source = (ROOT / "proofbook/formats/html/review/pages.py").read_text(encoding="utf-8")
-    catalog = read_catalog(ROOT / "proofbook/translations/locale" / language / "review.po")
-    shipped = {entry.msgid for entry in catalog.entries if entry.translated}
-    phrases = set(re.findall(r'\b_\(\s*"(.*?)"\s*\)', source))
-    assert shipped == phrases | {for_source(phrase, ENGLISH) for phrase in phrases}

@@ -1,136 +1,225 @@
-"""The review pages of a translated site: source and translation side by side."""
+"""The review pages of a translated site, and each page's source text for its readers.
+
+They need no Sphinx, so `serve` can also make them for a build that has failed.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+import json
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 from functools import cache, partial
 from pathlib import Path
-from urllib.parse import quote as quote_url
+from urllib.parse import quote
 
 from markupsafe import Markup
-from sphinx.environment import BuildEnvironment
 
-from proofbook.base.faults import Fault
-from proofbook.base.files import digest
-from proofbook.formats.html.review.preview import changed_words, preview
+from proofbook.base.faults import Fault, errors
+from proofbook.base.files import digest, file_digest
+from proofbook.formats.html.review import sources_file
+from proofbook.formats.html.review.pictures import pictures_of
+from proofbook.formats.html.review.preview import changed_words
+from proofbook.formats.html.review.wording import Wording
+from proofbook.formats.html.review.words import page_words
 from proofbook.formats.shared.templating import render
-from proofbook.measuring.quoting import QuoteError, quote
-from proofbook.sphinxext.extraction import list_messages
-from proofbook.sphinxext.state import edition_of
 from proofbook.translations.folders import book_path
-from proofbook.translations.lookup import Words
-from proofbook.translations.message import Message
+from proofbook.translations.lookup import Found, Translations
+from proofbook.translations.message import WORDS, Extraction, Message
+from proofbook.translations.report import Progress, report
+from proofbook.translations.reviewed import is_mark, is_reviewed, seal
 
 
-@dataclass(frozen=True)
+@dataclass
 class _Row:
-    state: str
+    message: Message
+    found: Found
+    page: str  # the first that shows it
     original: Markup
     translation: Markup
-    changes: Markup  # from the source that a fuzzy translation was written for
-    notes: list[str]
-    faults: list[Fault]
     place: str
     address: str
+    changes: Markup = field(default_factory=Markup)  # from the source of a fuzzy translation
+    notes: list[str] = field(default_factory=list)
+    faults: list[Fault] = field(default_factory=list)
+    link: str = ""  # to the passage, from the site's folder
+    picture: str = ""
+    is_reviewed: bool = False
+    seal: str = ""  # of an entry that waits for a review
 
 
-def review_pages(env: BuildEnvironment) -> dict[str, str]:
-    """Self-contained HTML, by its path in the folder of the review pages."""
-    reviewer = _Reviewer(env)
-    # Pages have a folder of their own, since a book may well have a page named "index".
-    pages = {"index.html": render("index.html", report=reviewer.edition.report, **reviewer.shared)}
-    for name, messages in list_messages(env).catalogs.items():
-        pages[f"pages/{name}.html"] = reviewer.page(name, messages, name in env.found_docs)
-    return pages
-
-
-def _page_words(_: Words) -> dict[str, str]:
-    return {
-        "review": _("Translation review"),
-        "about": _(
-            "The original and its translation, side by side, with measured values in place."
-        ),
-        "page": _("Page"),
-        "all": _("All pages"),
-        "read": _("Read this page"),
-        "original": _("Original"),
-        "translation": _("Translation"),
-        "progress": _("Words translated"),
-        "translated": _("Translated"),
-        "outdated": _("Outdated"),
-        "missing": _("Missing"),
-        "faulty": _("Faulty"),
-        "only": _("Show only what needs work"),
-        "changed": _("What changed in the original"),
-        "error": _("Error"),
-        "warning": _("Warning"),
-    }
+def review_pages(
+    translations: Translations,
+    extraction: Extraction,
+    site: Path,
+    progress: Progress | None = None,
+    address: Callable[[str], str] = lambda page: f"{quote(page)}.html",
+) -> dict[str, str]:
+    """Each file by its path in the folder of the review pages. `site` has the drawings."""
+    progress = progress or report(translations, extraction)
+    reviewer = _Reviewer(translations, extraction, progress, site, address)
+    files = {"index.html": reviewer.index()}
+    for name in extraction.catalogs:
+        files |= reviewer.files(name)
+    return files
 
 
 class _Reviewer:
-    def __init__(self, env: BuildEnvironment) -> None:
-        edition = self.edition = edition_of(env.config)
-        self.repository: str = env.config.proofbook_repository
+    def __init__(
+        self,
+        translations: Translations,
+        extraction: Extraction,
+        progress: Progress,
+        site: Path,
+        address: Callable[[str], str],
+    ) -> None:
+        self.translations, self.extraction, self.progress = translations, extraction, progress
+        self.site, self.address, self.outline = site, address, extraction.outline
+        self.wording, book = Wording(translations, extraction, progress), translations.book
+        self.words = page_words(translations.words)
         self.shared = {
-            "language": edition.language,
-            "source": edition.book.source_language,
-            "project": edition.words(edition.book.project),
-            "words": _page_words(edition.words),
+            "language": translations.language,
+            "source": book.source_language,
+            "project": translations.words(book.project),
+            "words": self.words,
+            "home": address(next(iter(self.outline.pages), "index")),
         }
-        self.file = cache(partial(book_path, edition.book))
-        self.values: dict[str, str | None] = {}  # those that the page being made has shown
+        self.key = digest(repr([self.shared, self.outline.repository, self.outline.math]))
+        self.file = cache(partial(book_path, book))
+        # By file, since a fault may come of holding one catalog against another.
+        self.faults: dict[str, list[Fault]] = {name: [] for name in ("", *extraction.catalogs)}
+        names = progress.pages if progress.faults else ()
+        owners = {path: name for name in names for path in translations.paths(name)}
+        for fault in progress.faults:
+            self.faults[owners.get(fault.path, "")].append(fault)
 
-    def page(self, name: str, messages: list[Message], is_page: bool) -> str:
-        """Made again only when something that it shows has changed."""
-        edition, page = self.edition, self.edition.report.pages[name]
-        slot = f"review {edition.language.folder} {name}"
-        key = digest(page.key, repr([self.shared, self.repository, is_page]))
-        values, html = edition.cache.get(slot, key) or ({}, "")
-        if html and all(self.value(each) == shown for each, shown in values.items()):
-            return str(html)
-        self.values = {}
-        rows = list(self.rows(name, messages))
-        shown = {fault for row in rows for fault in row.faults}
-        loose = [(f, self.place(f.path, f.line)[0]) for f in page.faults if f not in shown]
-        facts = {
+    def index(self) -> str:
+        lines = [self.summary(name) for name in self.extraction.catalogs]
+        whole = {"page": self.progress, "warnings": sum(f.warning for f in self.progress.faults)}
+        whole["faulty"] = sum(_faulty(p, self.faults[n]) for n, p in self.progress.pages.items())
+        loose = self.placed(self.faults[""])
+        return render("index.html", lines=lines, whole=whole, loose_faults=loose, **self.shared)
+
+    def summary(self, name: str) -> dict[str, object]:
+        pages, page = self.wording.pages_of.get(name, []), self.progress.pages[name]
+        # A catalog may hold a folder of pages.
+        first = next((each for each in (name, f"{name}/index") if each in pages), "")
+        title = self.words["tool"] if name == WORDS else self.wording.title(first)
+        return {
             "name": name,
+            "title": title or name,
+            "read": self.address(first) if first else None,
             "page": page,
-            "up": "../" * (name.count("/") + 1),
-            "is_page": is_page,
+            "faulty": _faulty(page, self.faults[name]),
+            "warnings": sum(fault.warning for fault in self.faults[name]),
         }
-        html = render("page.html", rows=rows, loose_faults=loose, **facts, **self.shared)
-        edition.cache.put(slot, key, (self.values, html))
-        return html
 
-    def rows(self, name: str, messages: list[Message]) -> Iterator[_Row]:
-        for message in {each.key: each for each in messages}.values():
-            found = self.edition.translations.find(name, message)
-            entry, verdict = found.entry, found.verdict
-            previous = entry.previous if entry and found.state == "outdated" else None
-            yield _Row(
-                found.state,
-                preview(verdict.source, message.kind, self.value),
-                preview(verdict.spans, message.kind, self.value),
-                changed_words(previous, message.text) if previous else Markup(),
-                [*message.comment.splitlines(), *(entry.comments if entry else ())],
-                found.faults,
-                *(self.place(found.path, entry.line) if entry else ("", "")),
+    def files(self, name: str) -> dict[str, str]:
+        """Made again only when something that they show has changed."""
+        cache, wording, summary = self.translations.cache, self.wording, self.summary(name)
+        outlines = {page: self.outline.pages[page] for page in wording.pages_of.get(name, ())}
+        source = self.translations.book.source
+        images = [file_digest(source / path) for each in outlines.values() for path in each.images]
+        facts = outlines, [*map(self.address, outlines)], images, self.faults[name], summary
+        slot, key = f"review {self.site} {name}", digest(self.key, repr(facts))
+        asked, files = cache.get(slot, key) or ({}, {})
+        if files and all(wording.ask(*each) == answer for each, answer in asked.items()):
+            return dict(files)
+        wording.asked = {}
+        rows = {row.message.passage: row for row in self.rows(name)}
+        files = dict(self.pictures(name, rows))
+        files |= {sources_file(page): self.sources(name, page, rows) for page in outlines}
+        shown = {fault for row in rows.values() for fault in row.faults}
+        # Pages have a folder of their own, since a book may well have a page named "index".
+        files[f"pages/{name}.html"] = render(
+            "page.html",
+            rows=rows,
+            loose_faults=self.placed([each for each in self.faults[name] if each not in shown]),
+            up="../" * (name.count("/") + 1),
+            **summary,
+            **self.shared,
+        )
+        cache.put(slot, key, (wording.asked, files))
+        return files
+
+    def rows(self, name: str) -> Iterator[_Row]:
+        pages, html = self.wording.pages_of.get(name, [""]), self.wording.html
+        shown_on = {
+            passage: (page, section)
+            for page in reversed(self.wording.pages_of.get(name, []))
+            for passage, section in self.outline.pages[page].sections.items()
+        }
+        faults: dict[tuple[Path, int], list[Fault]] = {}
+        for fault in self.faults[name]:
+            faults.setdefault((fault.path, fault.line), []).append(fault)
+        for message in {each.key: each for each in self.extraction.catalogs[name]}.values():
+            found = self.translations.find(name, message)
+            entry, verdict, passage = found.entry, found.verdict, message.passage
+            page, section = shown_on.get(passage, (pages[0], None))
+            row = _Row(
+                message,
+                found,
+                page,
+                html(verdict.source, message.kind, page, True),
+                html(verdict.spans, message.kind, page, False, is_sound=found.text is not None),
+                *self.place(found.path, entry.line if entry else 0),
+                notes=message.comment.splitlines(),
             )
+            if section is not None:
+                path, _, own = self.address(page).partition("#")  # singlehtml has ids of its own
+                row.link = f"{path}?at={passage}#{own or quote(section)}".removesuffix("#")
+            if entry:
+                row.notes += [each for each in entry.comments if not is_mark(each)]
+                row.faults = faults.get((found.path, entry.line), [])
+                row.is_reviewed = found.text is not None and is_reviewed(entry)
+                if found.text is not None and entry.translated and not row.is_reviewed:
+                    row.seal = seal(entry)
+                if entry.previous and found.state == "outdated":
+                    row.changes = changed_words(entry.previous, message.text)
+            yield row
+
+    def pictures(self, name: str, rows: dict[str, _Row]) -> Iterator[tuple[str, str]]:
+        """Gives each label its picture, and yields those that the site does not have."""
+        texts = ((passage, row.message.text, row.found.text) for passage, row in rows.items())
+        words = {passage: (old, new) for passage, old, new in texts if new and new != old}
+        for page in self.wording.pages_of.get(name, ()):
+            outline = self.outline.pages[page]
+            for file, content, labels in pictures_of(outline, words, self.translations, self.site):
+                for row in filter(None, map(rows.get, labels)):
+                    row.picture = row.picture or file
+                if content:
+                    yield file, content
+
+    def sources(self, name: str, page: str, rows: dict[str, _Row]) -> str:
+        """A script, because a page on file:// may not fetch. reading/bilingual.js reads it."""
+        passages = {}
+        for row in filter(None, map(rows.get, self.outline.pages[page].sections)):
+            found, html = row.found, row.original
+            if found.text in {None, row.message.text}:
+                html = Markup()  # the page shows just that
+            elif row.page != page:  # each page numbers its own citations
+                html = self.wording.html(found.verdict.source, row.message.kind, page, True)
+            passages[row.message.passage] = html, row.place, row.address
+        source = self.translations.book.source_language
+        data = {
+            "lang": source.tag,
+            "dir": source.direction,
+            "review": f"{'../' * (page.count('/') + 1)}pages/{quote(name)}.html",
+            "passages": passages,
+        }
+        return f"document.currentScript.sources = {json.dumps(data, ensure_ascii=False)};\n"
+
+    def placed(self, faults: list[Fault]) -> list[tuple[Fault, str]]:
+        return [(fault, self.place(fault.path, fault.line)[0]) for fault in faults]
 
     def place(self, path: Path, line: int) -> tuple[str, str]:
         """`file:line`, and its address in the repository if the book names one."""
         file = self.file(path)
-        address = self.repository.replace("{path}", quote_url(file)).replace("{line}", str(line))
+        address = self.outline.repository.replace("{path}", quote(file))
+        address = address.replace("{line}", str(line or 1))
         shown = file or path.name  # a published page never shows a path of the machine
         return f"{shown}:{line}" if line else shown, address if file else ""
 
-    def value(self, expression: str) -> str | None:
-        if expression not in self.values:
-            try:
-                self.values[expression] = quote(
-                    self.edition.book.proofs, expression, self.edition.marks_language
-                )
-            except QuoteError:
-                self.values[expression] = None
-        return self.values[expression]
+
+def _faulty(page: Progress, faults: list[Fault]) -> int:
+    """An entry that cannot even be read is faulty too, though its message finds none."""
+    return max(page.messages["faulty"], len({(each.path, each.line) for each in errors(faults)}))

@@ -1,0 +1,48 @@
+"""Joins the review pages to the Sphinx run of a translated site."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from docutils import nodes
+from sphinx.application import Sphinx
+
+from proofbook.base.files import mirror
+from proofbook.formats.html.publishing import REVIEW
+from proofbook.formats.html.review import sources_file
+from proofbook.sphinxext.extraction import list_messages
+from proofbook.sphinxext.outline import outline_of
+from proofbook.sphinxext.pages import pages_of
+from proofbook.sphinxext.state import edition_of
+
+
+def join_builder(app: Sphinx) -> None:
+    if edition_of(app.config).translated:
+        app.connect("html-page-context", _name_sources)
+        app.connect("build-finished", _write_review)
+
+
+def _name_sources(
+    app: Sphinx, name: str, template: str, context: dict[str, Any], doctree: nodes.document | None
+) -> None:
+    """Tells reading/bilingual.js what to load, when a reader asks for the source text."""
+    pages = pages_of(app.env)
+    names = sorted(pages) if app.builder.name == "singlehtml" else [name]
+    if doctree and (names := [each for each in names if each in pages and pages[each].messages]):
+        root = "../" * app.builder.get_target_uri(name).partition("#")[0].count("/")
+        files = " ".join(f"{root}{REVIEW}/{quote(sources_file(each))}" for each in names)
+        differs = ' data-translated=""' * any(pages[each].translated for each in names)
+        tag = f'<meta name="proofbook-sources" content="{files}"{differs}>'
+        context["metatags"] = f"{context.get('metatags', '')}\n{tag}"
+
+
+def _write_review(app: Sphinx, error: Exception | None) -> None:
+    if error is None:
+        from proofbook.formats.html.review.pages import review_pages
+
+        edition, found, site = edition_of(app.config), list_messages(app.env), Path(app.outdir)
+        found.outline, address = outline_of(app.env), app.builder.get_target_uri
+        files = review_pages(edition.translations, found, site, edition.report, address)
+        mirror(site / REVIEW, files)
