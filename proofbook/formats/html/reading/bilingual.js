@@ -125,9 +125,10 @@ function moveHandle(passage) {
   const [box, origin] = [passage.getBoundingClientRect(), handle.getBoundingClientRect()];
   const isBackward = getComputedStyle(passage).direction === "rtl";
   const wanted = isBackward ? box.left - HANDLE - 4 : box.right + 4;
-  const left = Math.max(2, Math.min(wanted, document.documentElement.clientWidth - HANDLE - 2));
-  // With no margin to stand in, it goes above the first line, where it covers the fewest words.
-  const top = left === wanted ? box.top : box.top - HANDLE + 4;
+  const fits = wanted >= 2 && wanted + HANDLE + 2 <= document.documentElement.clientWidth;
+  // With no margin to stand in, it goes above the first line, and leaves the corner to an editor.
+  const left = fits ? wanted : isBackward ? box.left + HANDLE : box.right - 2 * HANDLE;
+  const top = fits ? box.top : box.top - HANDLE + 4;
   Object.assign(handle.style, { top: `${top - origin.top}px`, left: `${left - origin.left}px` });
 }
 
