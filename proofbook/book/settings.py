@@ -18,6 +18,7 @@ SETTINGS: dict[str, Any] = {
     "proofbook_english_numbers": False,  # 1,234.5 in every language
     "proofbook_words": [],  # phrases of the book's own directives, for proofbook.po
     "proofbook_model_translated": [],  # language codes
+    "proofbook_translate_svg": False,
     "proofbook_repository": "",  # an address with {path} and {line} in it
     "proofbook_source_urls": {},  # by package: an address with {version}, {path} and {line}
     "proofbook_run_examples": False,

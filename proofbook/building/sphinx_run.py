@@ -27,6 +27,7 @@ from proofbook.building.lock import locked
 from proofbook.building.omissions import left_out
 from proofbook.building.passages import list_passages
 from proofbook.sphinxext.extraction import MessageLister, list_messages
+from proofbook.sphinxext.outline import outline_of
 from proofbook.sphinxext.pages import pages_of
 from proofbook.sphinxext.state import EDITIONS, Stop, edition_of
 from proofbook.translations.message import Extraction
@@ -170,5 +171,6 @@ def read_source(book: Book) -> tuple[Extraction, dict[str, str]]:
             app.build()
             found, dependencies = list_messages(app.env), dependencies_of(app)
             found.left_out, found.passages = left_out(app.env), list_passages(app.env)
+            found.outline = outline_of(app.env)
     found.faults += warnings
     return found, dependencies

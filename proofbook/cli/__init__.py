@@ -23,6 +23,7 @@ COMMANDS = {
     "update": "update",
     "check": "check",
     "status": "status",
+    "review": "review",
     "serve": "serve",
     "draw": "draw",
     "site": "build",

@@ -65,7 +65,7 @@ def stop_on_faults(app: Sphinx, builder: Builder) -> None:
     if isinstance(builder, MessageLister):
         return  # `check` lists them, with those of the catalogs
     edition, pages = edition_of(app.config), pages_of(app.env).values()
-    if edition.book.reads_catalogs(edition.language):
+    if edition.book.reads_catalogs(edition.language) and not edition.report.pages:
         edition.report = report(edition.translations, list_messages(app.env))
     in_catalogs = errors(edition.report.faults)
     if app.config.proofbook_keep_going:

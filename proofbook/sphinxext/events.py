@@ -26,6 +26,7 @@ from proofbook.sphinxext import (
     nesting,
     notebooks,
     numbering,
+    outline,
     symbols,
     unshown,
 )
@@ -57,7 +58,7 @@ from proofbook.sphinxext.extraction import MessageLister
 from proofbook.sphinxext.pages import BookDomain
 from proofbook.sphinxext.plots import MendPlots
 from proofbook.sphinxext.state import EDITIONS, EditionState, Stop
-from proofbook.sphinxext.translate import finishing, ordering, page, rst, source
+from proofbook.sphinxext.translate import finishing, images, ordering, page, rst, source
 from proofbook.sphinxext.translate.interface import book_messages, translate_interface
 from proofbook.sphinxext.translate.markdown import prepare_parser
 from proofbook.sphinxext.translate.transform import Translate
@@ -74,7 +75,7 @@ def register(app: Sphinx) -> None:
     _register_translating(app)
     _register_markup(app)
     names.register(app)
-    for feature in (setups, unshown, symbols, examples, notebooks):
+    for feature in (setups, unshown, symbols, examples, notebooks, outline, images):
         feature.register(app)
     nesting.limit_nesting(app)
     speed_up_long_input()
@@ -112,6 +113,8 @@ def _register_translating(app: Sphinx) -> None:
     app.add_transform(finishing.RefreshHeadingTitles)
     app.add_transform(finishing.FindUnextracted)
     app.add_transform(finishing.AddNotices)
+    app.add_post_transform(finishing.CountReviews)
+    app.connect("env-get-updated", finishing.notice_to_write)
     app.add_transform(source.JoinLines)
     app.add_transform(source.SourceQuotes)
     app.add_transform(ordering.SortGlossaries)

@@ -16,6 +16,7 @@ from sphinx.environment import BuildEnvironment
 from proofbook.base.faults import Fault
 from proofbook.measuring.errands.examples import Example
 from proofbook.translations.message import Message
+from proofbook.translations.outline import PageOutline
 
 
 class Use(NamedTuple):
@@ -39,6 +40,7 @@ class Page:
     symbols: list[Use] = field(default_factory=list)  # those whose place is not yet filled in
     examples: list[Example] = field(default_factory=list)
     drawings: list[tuple[Use, dict[str, str]]] = field(default_factory=list)  # with its labels
+    outline: PageOutline = field(default_factory=PageOutline)
     #: How many messages with words in them are translated, and how many are not.
     translated: int = 0
     untranslated: int = 0

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from proofbook.base.faults import Fault
 from proofbook.base.files import digest
+from proofbook.translations.outline import Outline
 from proofbook.translations.po import entry_key
 
 if TYPE_CHECKING:
@@ -111,5 +112,6 @@ class Extraction:
     #: What `check` has run: each {source} role's target with its place, and each page's examples.
     symbols: list[tuple[str, Path, int]] = field(default_factory=list)
     examples: dict[str, list[Example]] = field(default_factory=dict)
+    outline: Outline = field(default_factory=Outline)  # titles, sections and pictures
     engine: str = ""  # LaTeX's
     key: str = ""  # changes with anything that this was read from

@@ -17,6 +17,7 @@ from proofbook.translations.inline import parse
 from proofbook.translations.lookup import STATES, Translations
 from proofbook.translations.message import SPHINX_WORDS, WORDS, Extraction, Message
 from proofbook.translations.po.read import read_catalog
+from proofbook.translations.reviewed import awaits_seal, is_reviewed
 from proofbook.translations.rules.style import half_width, prose, typed_numbers
 
 
@@ -28,6 +29,10 @@ class Progress:
     #: By state: how many messages, and how many words but for those that the tool ships.
     messages: dict[str, int] = field(default_factory=lambda: dict.fromkeys(STATES, 0))
     words: dict[str, int] = field(default_factory=lambda: dict.fromkeys(STATES, 0))
+    #: Of the translated: the messages that a person has reviewed, and their words.
+    reviewed: int = 0
+    reviewed_words: int = 0
+    unsealed: int = 0  # entries with a bare `# reviewed`, which does not count yet
     pages: dict[str, Progress] = field(default_factory=dict)
     key: str = ""  # changes with anything that a catalog's report is made from
 
@@ -36,6 +41,14 @@ class Progress:
         """Of the words. Rounded down, so that 100 means all."""
         total = sum(self.words.values())
         return 100 * self.words["translated"] // total if total else 100
+
+    @property
+    def unreviewed_percent(self) -> int:
+        """Of the translated words. 0 means none, and 100 all."""
+        total = self.words["translated"]
+        if self.reviewed_words in {0, total}:
+            return 0 if self.reviewed_words else 100
+        return min(99, max(1, round(100 - 100 * self.reviewed_words / total)))
 
 
 def report(translations: Translations, extraction: Extraction) -> Progress:
@@ -51,6 +64,9 @@ def report(translations: Translations, extraction: Extraction) -> Progress:
         slot = f"report {translations.language.folder} {name}"
         page = whole.pages[name] = translations.cache.remember(slot, key, make)
         whole.faults += page.faults
+        whole.reviewed += page.reviewed
+        whole.reviewed_words += page.reviewed_words
+        whole.unsealed += page.unsealed
         for state in STATES:
             whole.messages[state] += page.messages[state]
             whole.words[state] += page.words[state]
@@ -83,7 +99,7 @@ def _catalog_report(
     catalogs = translations.catalogs(name)
     page = Progress([fault for catalog in catalogs for fault in catalog.faults], key=key)
     states: dict[str, str] = {}
-    absent, needed = set(), set()
+    absent, needed, marked = set(), set(), {}
     for message in messages:
         found, text = translations.find(name, message), message.key
         page.faults += found.faults
@@ -92,12 +108,20 @@ def _catalog_report(
             absent.add(text)
         if not found.is_shipped:  # or a language that nobody has begun would be half done
             needed.add(text)
+        if found.entry and found.entry.comments:
+            marked[text] = found.entry
     if absent and catalogs[0].entries and not errors(catalogs[0].faults):
         behind = f"it lacks {len(absent)} of the source's messages; run `proofbook update`"
         page.faults.append(Fault(catalogs[0].path, 1, behind, warning=True))
     for text, state in states.items():
         page.messages[state] += 1
         page.words[state] += len(split_words(text)) if text in needed else 0
+    for text, entry in marked.items():
+        if states[text] == "translated" and is_reviewed(entry):
+            page.reviewed += 1
+            page.reviewed_words += len(split_words(text))
+        elif states[text] == "translated":
+            page.unsealed += awaits_seal(entry)
     # A theme or an extension may ask for any phrase of these two.
     for entry in (e for each in catalogs for e in each.entries if name in {WORDS, SPHINX_WORDS}):
         if not entry.obsolete and entry.msgid not in states:

@@ -11,6 +11,7 @@ from sphinx.util.typing import ExtensionMetadata
 
 from proofbook.formats.html import addresses, publishing, search, setups
 from proofbook.formats.html.context import THEME, PageContext
+from proofbook.formats.html.review import extension as review
 from proofbook.formats.html.site import IN_SITE
 from proofbook.formats.html.translator import translator_for
 from proofbook.formats.shared.templating import CompiledTemplates, keep_compiled
@@ -56,7 +57,7 @@ def _join_builder(app: Sphinx) -> None:
 
     app.connect("write-started", publishing.copy_assets)
     app.connect("write-started", publishing.copy_scripts)
-    app.connect("build-finished", publishing.write_review)
+    review.join_builder(app)
     if builder.search:
         builder.search = False  # Sphinx's index is slow to make, and finds only whole words
         app.connect("env-get-updated", search.pages_not_noted)

@@ -63,11 +63,3 @@ def copy_scripts(app: Sphinx, builder: Builder) -> None:
             if bundle := proofs.bundle(name):
                 files[f"{name}.zip"] = bundle
     mirror(Path(app.outdir, SCRIPTS), files)
-
-
-def write_review(app: Sphinx, error: Exception | None) -> None:
-    edition = edition_of(app.config)
-    if error is None and edition.translated:
-        from proofbook.formats.html.review.pages import review_pages
-
-        mirror(Path(app.outdir, REVIEW), review_pages(app.env))

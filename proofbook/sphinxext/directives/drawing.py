@@ -83,7 +83,7 @@ class CollectLabels(SphinxTransform):
                 if label.astext() != label.rawsource:
                     labels[label.rawsource] = label.astext()
                 figure.remove(label)
-            image["stem"] = _stem(image["name"], labels)
+            image["stem"] = stem_of(image["name"], labels)
             current_page(self.env).drawings.append((use_at(image, image["name"]), labels))
 
 
@@ -116,7 +116,7 @@ def _drawn(app: Sphinx) -> dict[str, bytes]:
     for page in pages_of(app.env).values() if suffix else ():
         for use, labels in page.drawings:
             try:
-                files[_stem(use.name, labels) + suffix] = pictures.draw(use.name, labels, suffix)
+                files[stem_of(use.name, labels) + suffix] = pictures.draw(use.name, labels, suffix)
             except BookError as error:
                 faults += error.faults
     if faults:
@@ -124,6 +124,6 @@ def _drawn(app: Sphinx) -> dict[str, bytes]:
     return files
 
 
-def _stem(name: str, labels: dict[str, str]) -> str:
+def stem_of(name: str, labels: dict[str, str]) -> str:
     # Two pages may show one drawing, each with the labels of its own catalog.
     return f"{name}-{digest(repr(sorted(labels.items())))[:6]}" if labels else name

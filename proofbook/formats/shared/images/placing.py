@@ -29,6 +29,7 @@ from proofbook.formats.shared.images.vectors import convert_pdf, convert_svg, is
 from proofbook.formats.shared.stand_ins import bracketed, warn_of_loss
 from proofbook.sphinxext.names import image_name, is_address
 from proofbook.sphinxext.state import edition_of
+from proofbook.sphinxext.translate.images import SVG_WORDS
 
 logger = logging.getLogger(__name__)
 
@@ -104,7 +105,12 @@ class Placer:
             missing = __("image file not readable: %s")
             logger.warning(missing, uri, location=node, type="image", subtype="not_readable")
             return _stand_in(node)
-        picture, name = self._convert(data, path), _file_name(uri)
+        picture = None
+        if path and (words := node.get(SVG_WORDS, {}).get(uri)):
+            from proofbook.formats.shared.images.labelled import labelled
+
+            picture = labelled(node, path, words, self._edition, self._format)
+        picture, name = picture or self._convert(data, path), _file_name(uri)
         if picture.loss:
             warn_of_loss(node, f"the image {_shown(uri)} {picture.loss}")
         is_sized = any(size in node for size in _SIZES)
