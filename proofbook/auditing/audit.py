@@ -41,8 +41,9 @@ def audit_editions(book: Book, editions: Sequence[Edition]) -> dict[Edition, Tal
         if readback:
             if edition.language not in expectations:
                 expectations[edition.language] = Expectations(book, found, edition.language)
-            expected = expectations[edition.language].of(edition.format.name)
-            tallies[edition] = Comparison(edition, readback, found.engine).tally(expected)
+            wanted = expectations[edition.language]
+            comparison = Comparison(edition, readback, found.engine, wanted.code)
+            tallies[edition] = comparison.tally(wanted.of(edition.format.name))
         if not tallies[edition].faults:
             book.cache.put(f"audit {edition}", keys[edition], tallies[edition])
 

@@ -12,6 +12,7 @@ from functools import partial
 from itertools import islice, zip_longest
 from pathlib import Path
 
+from proofbook.auditing.code import ShownCode, changed_numbers
 from proofbook.auditing.expected import Expected, Label
 from proofbook.auditing.files import file_of, wrong_scripts
 from proofbook.auditing.passages import glued_values, missing_passages
@@ -22,8 +23,10 @@ from proofbook.base.languages import find_language
 from proofbook.building.stamps import Edition
 from proofbook.formats.shared.readback import WHOLE, Mark, Readback
 from proofbook.measuring.quoting import MEASURED_ROLE, QuoteError, proof_names, quote, unknown_proof
+from proofbook.translations.code.files import file_listing, script_listing
 
 _MOST_MISSED = 50  # passages of one page; looking for one that is not there is slow
+TRANSLATED = "translated output"
 _OUR_ENGINE = "xelatex"  # with another, Sphinx's own translator writes the LaTeX
 #: A font may have one glyph for all of these hyphens, and name any of them for it.
 _HYPHENS = str.maketrans("\u2010\u2011", "--")
@@ -44,7 +47,8 @@ class Tally:
 
 
 class Comparison:
-    def __init__(self, edition: Edition, readback: Readback, engine: str) -> None:
+    def __init__(self, edition: Edition, readback: Readback, engine: str, code: ShownCode) -> None:
+        self._code = code
         self._edition, self._format, self._readback = edition, edition.format, readback
         self._proofs = edition.book.proofs
         self._tally = Tally(links=readback.links)
@@ -61,9 +65,14 @@ class Comparison:
         problems += glued_values(passages, marks)
         values = sum((page.values for page in expected.values()), Counter[str]())
         proofs = sum((page.proofs for page in expected.values()), Counter[str]())
-        pages = {WHOLE: Expected(values, proofs)} if self._format.is_printed else expected
+        translated = sum((page.translated for page in expected.values()), Counter[str]())
+        whole = Expected(values, proofs, translated)
+        pages = {WHOLE: whole} if self._format.is_printed else expected
         for page, wanted in pages.items():
             problems += [(page + suffix, each) for each in self._missing(page, wanted)]
+        printed = {name for _page, kind, name in self._shown if kind == "output"}
+        for name in translated.keys() - printed:
+            problems.append((WHOLE, f"the output of {name} as it was printed is missing"))
         problems += self._missing_passages(expected)
         if self._is_ours:
             problems += self._missing_scripts(list(proofs))
@@ -162,13 +171,31 @@ class Comparison:
         except QuoteError as error:
             yield f"{what} cannot be confirmed: {error}"
             return
-        shown, wanted = (self._comparable(mark.kind, text) for text in (mark.text, recorded))
-        if shown != wanted:
-            same = next(i for i, (a, b) in enumerate(zip_longest(shown, wanted)) if a != b)
+        shown, forms = self._comparable(mark.kind, mark.text), self._forms(mark)
+        if mark.kind == TRANSLATED:
+            yield from (
+                f"{what} {each}" for form in forms for each in changed_numbers(form, recorded)
+            )
+        right = [self._comparable(mark.kind, form) for form in forms or [recorded]]
+        if shown not in right:
+            same, wanted = max((_first_difference(shown, each), each) for each in right)
             start = max(same - 20, 0)
             shown, wanted = ("…" * bool(start) + text[start:][:50] for text in (shown, wanted))
-            source = "record" if mark.kind in {"value", "output"} else "file"
+            source = "record" if mark.kind in {"value", "output", TRANSLATED} else "file"
             yield f"{what} reads {shown!r}, but the {source} has {wanted!r}"
+
+    def _forms(self, mark: Mark) -> list[str]:
+        """What translations make of it. Away from its page, any page's will do."""
+        name = mark.expression.partition("/")[0]
+        pages = self._code.pages_showing(name, mark.page) if mark.kind != "value" else []
+        if mark.kind == TRANSLATED:
+            return [text for page in pages for own, text in self._code.outputs(page) if own == name]
+        if mark.kind == "helper":
+            listing = file_listing(self._helpers(name)[mark.expression])
+        else:
+            script = self._proofs.get(name) if mark.kind == "script" else None
+            listing = script_listing(script) if script else None
+        return [self._code.listing(page, listing) for page in pages] if listing else []
 
     def _comparable(self, kind: str, text: str) -> str:
         text = text.translate(_PICTURES)
@@ -188,7 +215,9 @@ class Comparison:
         scripts = wanted.proofs if self._format.is_site else Counter()
         for kind, expressions in (
             ("value", wanted.values),
-            ("output", outputs),
+            # Only a site has the output as printed beside its translation.
+            ("output", outputs if self._format.is_site else outputs - wanted.translated),
+            (TRANSLATED, wanted.translated),
             ("script", scripts),
         ):
             for expression, count in expressions.items():
@@ -226,6 +255,10 @@ class Comparison:
         pattern = re.compile(rf"(?<!\S)(?:{endings})$")
         if not any(map(pattern.search, map(_unmarked, shown))):
             yield f"no alt text or title reads {texts[-1]!r}"
+
+
+def _first_difference(one: str, other: str) -> int:
+    return next(i for i, (a, b) in enumerate(zip_longest(one, other)) if a != b)
 
 
 def _named(kind: str, expression: str) -> str:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from proofbook.auditing.code import ShownCode
 from proofbook.auditing.setups import proof_wording, table_wording
 from proofbook.auditing.text import fold
 from proofbook.auditing.wording import code_wording, tidy, values_of, wording
@@ -41,6 +42,7 @@ class Expected:
 
     values: Counter[str] = field(default_factory=Counter)
     proofs: Counter[str] = field(default_factory=Counter)
+    translated: Counter[str] = field(default_factory=Counter)  # of those, with other words
     labels: list[Label] = field(default_factory=list)
     passages: list[Wording] = field(default_factory=list)
 
@@ -58,6 +60,7 @@ class Expectations:
             for message in messages:
                 if message.kind == "alt" and MEASURED_ROLE.search(message.text):
                     self._labels.setdefault(message.path, {})[message] = catalog
+        self.code = ShownCode(book, found, self._translations)
         self._worded = {page: list(self._passages(page)) for page in found.passages}
 
     def of(self, format: str) -> dict[str, Expected]:
@@ -68,6 +71,7 @@ class Expectations:
         left_out = Counter(map(tidy, self._found.left_out[format].get(page, ())))
         quoted = Counter(tidy(expression) for expression, _path, _line in uses) - left_out
         expected = Expected(quoted.copy(), Counter(self._found.proofs[page]) - left_out)
+        expected.translated = Counter(name for name, _ in self.code.outputs(page)) & expected.proofs
         for path in sorted({path for _target, path, _line in uses}):
             for message, catalog in self._labels.get(path, {}).items():
                 # It may be from a part of the file that this page or format leaves out.
@@ -98,10 +102,11 @@ class Expectations:
             elif message.kind == "setups":
                 words = table_wording(self._proofs, self._translations.words)
                 yield Wording(passage, words, []), Counter()
-            elif message.kind == "code":
-                yield Wording(passage, code_wording(message.text), []), Counter()
-            elif message.kind == "literal":
-                yield Wording(passage, code_wording(self._text(catalog, message)), []), Counter()
+            elif message.kind in {"code", "literal"}:
+                code = message.text if message.kind == "code" else self._text(catalog, message)
+                if passage.listing and code == message.text:
+                    code = self.code.listing(page, passage.listing)
+                yield Wording(passage, code_wording(code), []), Counter()
             elif message.kind == "alt" and "`" not in message.text:
                 yield Wording(passage, self._text(catalog, message), []), Counter()
             elif message.kind in {"markdown", "rst"} and not (passage.is_called and may_drop_calls):

@@ -6,7 +6,8 @@ import pytest
 from books import TestBook, text_of
 
 from proofbook.measuring import Proof
-from proofbook.sphinxext.directives.excerpt import NoMatch, excerpt
+from proofbook.sphinxext.directives.excerpt import NoMatch, chosen_lines
+from proofbook.translations.code.excerpts import excerpt_text
 
 SCRIPT = """\
 import functools
@@ -27,6 +28,10 @@ assert measured["n"] > 0, "It is positive."
 PYTHON = Proof("a", Path("a.py"), SCRIPT)
 C = Proof("a", Path("a.c"), "#include <stdio.h>\nint main() {\n  return 0;\n}\n")
 DOUBLE = "@functools.cache\ndef double(x):\n    return 2 * x  # twice"
+
+
+def excerpt(script, options):
+    return excerpt_text(script.source, chosen_lines(script, options))
 
 
 @pytest.mark.parametrize(

@@ -4,20 +4,20 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
-from pygments.lexers import find_lexer_class_for_filename
 from sphinx.builders.html import StandaloneHTMLBuilder
 
-from proofbook.base.faults import BookError
-from proofbook.base.files import decode
-from proofbook.formats.epub.readback import LARGEST_PRINTED
 from proofbook.formats.epub.translator import hang_lines, script_page
 from proofbook.formats.shared.contents import Item
 from proofbook.formats.shared.templating import render
 from proofbook.sphinxext.directives.proof import proof_id
+from proofbook.sphinxext.extraction import catalog_name
 from proofbook.sphinxext.pages import pages_of
 from proofbook.sphinxext.state import edition_of
+from proofbook.translations.code.files import file_listing, finder, script_listing
+from proofbook.translations.message import Listing
 
 INDEX = "_scripts"
 
@@ -54,28 +54,33 @@ def script_pages(
         ]
         script = proofs.get(name)
         assert script
-        files = [(paths[0].name, _listing(builder, script.source, script.kind.language))]
+        show = partial(_listing, builder, next(iter(places)))
+        files = [(paths[0].name, show(script_listing(script)))]
         for path in paths[1:]:
-            files.append(
-                (Path(os.path.relpath(path, paths[0].parent)).as_posix(), _companion(builder, path))
-            )
-        body = render("script.xhtml", files=files, returns=returns, not_printed=not_printed)
+            listing = file_listing(path)
+            file = Path(os.path.relpath(path, paths[0].parent)).as_posix()
+            files.append((file, show(listing) if listing else ""))
+        is_translated = any(name in pages[docname].reworded for docname in places)
+        record = proofs.record(name) if is_translated else None
+        body = render(
+            "script.xhtml",
+            files=files,
+            returns=returns,
+            not_printed=not_printed,
+            proof=name,
+            output=record and show(Listing(record.output, "none")),
+            as_printed=_("The output as printed"),
+        )
         yield page, paths[0].name, body
 
 
-def _companion(builder: StandaloneHTMLBuilder, path: Path) -> str:
-    """The listing of a helper or an input, unless it is data."""
-    try:
-        text = decode(path.read_bytes(), path) if path.stat().st_size <= LARGEST_PRINTED else "\0"
-    except BookError:
-        return ""
-    if "\0" in text:
-        return ""
-    if path.suffix == ".py":  # asking Pygments would load its plugins
-        return _listing(builder, text, "python")
-    lexer = find_lexer_class_for_filename(path.name)
-    return _listing(builder, text, lexer.aliases[0] if lexer else "none")
+def _listing(builder: StandaloneHTMLBuilder, docname: str, listing: Listing) -> str:
+    """Its comments are messages of that page."""
+    edition, text = edition_of(builder.config), listing.code
+    if edition.translated and builder.config.proofbook_translate_comments:
+        from proofbook.translations.code.listings import translated
 
-
-def _listing(builder: StandaloneHTMLBuilder, text: str, language: str) -> str:
-    return hang_lines(builder.highlighter.highlight_block(text, language, force=True))
+        messages = pages_of(builder.env)[docname].messages
+        translate = finder(edition.translations, catalog_name(builder.env, docname), messages)
+        text = translated(listing, translate).text
+    return hang_lines(builder.highlighter.highlight_block(text, listing.language, force=True))

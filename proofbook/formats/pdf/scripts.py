@@ -17,7 +17,7 @@ from proofbook.formats.pdf import listing
 from proofbook.formats.pdf.outline import OutlineTranslator
 from proofbook.formats.pdf.text import breakable, pdf_name
 from proofbook.formats.shared.titles import as_words
-from proofbook.sphinxext.directives.nodes import proof_script
+from proofbook.sphinxext.directives.nodes import as_printed, proof_script
 from proofbook.sphinxext.state import edition_of
 
 _FOLDER = "_scripts"
@@ -31,6 +31,7 @@ class Script:
     page: nodes.Element | None  # the first that shows it, unless that is the front page
     proof: nodes.Element  # the first
     language: str
+    output: str = ""  # as printed, if a page shows it translated
 
     @property
     def label(self) -> str:
@@ -39,6 +40,10 @@ class Script:
     @property
     def proof_label(self) -> str:
         return f"proofbook:proof:{self.number}"
+
+    @property
+    def output_label(self) -> str:
+        return f"proofbook:output:{self.number}"
 
 
 def scripts_of(document: nodes.document) -> dict[str, Script]:
@@ -58,6 +63,8 @@ def scripts_of(document: nodes.document) -> dict[str, Script]:
             cast(nodes.Element, node[-1])["language"],
         )
         scripts.setdefault(script.name, script)
+    for printed in document.findall(as_printed):
+        scripts[printed["name"]].output = printed[-1].astext()
     return scripts
 
 
@@ -82,6 +89,11 @@ def appendix(scripts: list[Script], translator: OutlineTranslator) -> Iterator[s
             file = breakable(edition_of(translator.config).book.proofs.file_name(script.name))
             yield rf"\proofbookscripthead{{{script.label}}}{{{file}}}{{{shown}}}"
             yield listing.script(script.name, script.source, script.language)
+            if script.output:
+                anchor = rf"\phantomsection\label{{{script.output_label}}}"
+                title = encode(_("The output as printed"))
+                yield rf"\par\addvspace{{6pt}}\proofbooklabel{{{anchor}{title}}}"
+                yield listing.output(script.name, script.output)
 
 
 def with_page(text: str, label: str) -> str:

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import textwrap
 from collections.abc import Callable, Mapping
-from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 from docutils.parsers.rst import directives
@@ -19,14 +17,13 @@ OPTIONS: dict[str, Callable[[str], Any]] = dict.fromkeys(
     ("pyobject", "start-at", "start-after", "end-at", "end-before", "lines"),
     directives.unchanged,
 )
-_GAP = "..."
 
 
 class NoMatch(ValueError):
     """Why the options choose nothing."""
 
 
-def excerpt(script: Proof, options: Mapping[str, str]) -> str:
+def chosen_lines(script: Proof, options: Mapping[str, str]) -> tuple[int, ...]:
     """Each option narrows what the one before it left, in the order of `OPTIONS`."""
     lines = script.source.rstrip("\n").split("\n")
     chosen = list(range(len(lines)))
@@ -49,7 +46,7 @@ def excerpt(script: Proof, options: Mapping[str, str]) -> str:
         chosen = [chosen[at] for at in _numbered(options["lines"], len(chosen))]
     if not any(lines[at].strip() for at in chosen):
         raise NoMatch("the options choose no code")
-    return textwrap.dedent("\n".join(_with_gaps(lines, chosen))).strip("\n")
+    return tuple(chosen)
 
 
 def _objects(script: Proof, names: str) -> list[int]:
@@ -82,16 +79,3 @@ def _numbered(spec: str, count: int) -> list[int]:
             raise NoMatch(f":lines: {part} is not within 1-{count}")
         chosen += range(first - 1, last)
     return chosen
-
-
-def _with_gaps(lines: list[str], chosen: list[int]) -> list[str]:
-    """Lines that are apart in the script must not seem to follow each other."""
-    shown = [lines[chosen[0]]]
-    for before, at in pairwise(chosen):
-        between = lines[before + 1 : at]
-        if at <= before or any(map(str.strip, between)):
-            shown.append(lines[at].removesuffix(lines[at].lstrip()) + _GAP)
-        elif between:
-            shown.append("")
-        shown.append(lines[at])
-    return shown

@@ -5,13 +5,14 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from docutils import nodes
+from docutils.parsers.rst import directives
 from sphinx.transforms import SphinxTransform
 from sphinx.util.docutils import SphinxDirective
 
 from proofbook.base.faults import Fault
 from proofbook.measuring import setups_wording as wording
 from proofbook.measuring.quoting import unknown_proof
-from proofbook.sphinxext.directives.excerpt import OPTIONS, NoMatch, excerpt
+from proofbook.sphinxext.directives.excerpt import OPTIONS, NoMatch, chosen_lines
 from proofbook.sphinxext.directives.nodes import (
     generated,
     plain,
@@ -23,10 +24,13 @@ from proofbook.sphinxext.directives.pictures import alt_texts, take_pictures
 from proofbook.sphinxext.freshness import note_record
 from proofbook.sphinxext.pages import current_page, use_at
 from proofbook.sphinxext.state import EditionState, edition_of
+from proofbook.translations.code.excerpts import excerpt_text
 from proofbook.translations.lookup import Words
 
 if TYPE_CHECKING:
     from proofbook.measuring import Machine, Proof
+
+_WORDING = "translate", "keep"  # the options that choose phrases of the output
 
 
 def proof_id(name: str) -> str:
@@ -36,7 +40,7 @@ def proof_id(name: str) -> str:
 class ProofDirective(SphinxDirective):
     required_arguments = 1
     has_content = True
-    option_spec = OPTIONS
+    option_spec = OPTIONS | dict.fromkeys(_WORDING, directives.unchanged)
 
     def run(self) -> list[nodes.Node]:
         name, page = self.arguments[0], current_page(self.env)
@@ -49,9 +53,11 @@ class ProofDirective(SphinxDirective):
         if script is None:
             page.faults.append(Fault(use.path, use.line, unknown_proof(proofs, name)))
             return []
+        for option in (each for each in _WORDING if each in self.options):
+            node[option] = self.options.pop(option) or ""
         if self.options and not script.faults:
             try:
-                node["excerpt"] = excerpt(script, self.options)
+                node["excerpt"] = chosen_lines(script, self.options)
             except NoMatch as error:
                 page.faults.append(Fault(use.path, use.line, f"{script.path.name}: {error}"))
         if all(shown.name != name for shown in page.proofs):
@@ -77,8 +83,9 @@ class FillProofs(SphinxTransform):
         for node in list(self.document.findall(proof)):
             script = edition.book.proofs.get(node["name"])
             assert script
-            if chosen := node.attributes.pop("excerpt", ""):  # the audit looks for it too
-                node += _listing(chosen, script.kind.language, "proof-excerpt", node)
+            if chosen := node.get("excerpt"):  # the audit looks for it too
+                text = excerpt_text(script.source.rstrip("\n"), chosen)
+                node += _listing(text, script.kind.language, "proof-excerpt", node)
             if not edition.extracting:
                 fill(node, script, edition)
 
