@@ -1,5 +1,6 @@
 """Comments and printed words, from the catalog to every format and back through the audit."""
 
+import json
 import shutil
 import zipfile
 
@@ -10,6 +11,11 @@ from pypdf import PdfReader
 from proofbook.translations.po.read import read_catalog
 
 CONF = MYST + "proofbook_translate_comments = True\nproofbook_translate_output = True\n"
+CONF += """
+def setup(app):
+    from pygments.lexers.sql import SqlLexer
+    app.add_lexer("query", SqlLexer)
+"""
 SCRIPT = '''"""Count the rows."""
 
 from _rows import ROWS
@@ -58,7 +64,7 @@ other
 OTHER = """Other
 =====
 
-.. highlight:: sql
+.. highlight:: query
 
 ::
 
@@ -143,13 +149,34 @@ def test_the_site(built):
     assert page.select(".proof-translated [data-passage]")[-2].get_text() == "共 12 行"
 
 
+def test_the_audit_passes(built):
+    built.run("audit", "-f", "html", "-f", "epub")
+
+
+def test_a_notebook_has_its_cells_translated_and_not_their_output(tmp_path):
+    printed = {"output_type": "stream", "name": "stdout", "text": "# Say it.\n"}
+    cell = {"cell_type": "code", "metadata": {}, "execution_count": 1, "outputs": [printed]}
+    title = {"cell_type": "markdown", "metadata": {}, "source": "# Cells"}
+    metadata = {"language_info": {"name": "python", "pygments_lexer": "ipython3"}}
+    cells = [title, cell | {"source": "%time say()  # Say it."}, cell | {"source": "# Say it."}]
+    notebook = {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 4}
+    conf = CONF + 'extensions += ["myst_nb"]\nnb_execution_mode = "off"\n'
+    book = TestBook(tmp_path, {"source/index.ipynb": json.dumps(notebook)}, conf)
+    book.translate("index", {"Say it.": "说出来。"})
+    book.html("-l", "zh_CN")
+    page = book.page(language="zh_CN")
+    assert page.select(".cell_input")[-1].get_text().strip() == "# 说出来。"
+    assert page.select(".cell_output")[-1].get_text().strip() == "# Say it."
+
+
 def test_the_epub(built):
     (path,) = (built.root / "build").glob("epub/*zh_CN.epub")
     with zipfile.ZipFile(path) as archive:
         pages = {name.rpartition("/")[2]: archive.read(name) for name in archive.namelist()}
     assert b"rows.xhtml#printed" in pages["index.xhtml"]
     assert all(
-        each in pages["rows.xhtml"].decode() for each in ("数一数行。", "行的数目。", "large    12,000")
+        each in pages["rows.xhtml"].decode()
+        for each in ("数一数行。", "行的数目。", "large    12,000")
     )
 
 
@@ -164,8 +191,7 @@ def test_the_epub(built):
     ],
 )
 def test_the_audit_confirms_what_is_translated(built, old, new, problem):
-    name, audit = "build/html/zh_CN/index.html", ("audit", "-f", "html", "-f", "epub")
-    built.run(*audit)
+    name, audit = "build/html/zh_CN/index.html", ("audit", "-f", "html", "-l", "zh_CN")
     right = built.read(name)
     try:
         built.edit(name, old, new)
@@ -175,10 +201,12 @@ def test_the_audit_confirms_what_is_translated(built, old, new, problem):
 
 
 def test_faults_have_their_lines(book):
-    book.edit("locale/zh_CN/LC_MESSAGES/index.po", "共 {ROWS} 行", "共 {ROWS}0 行")
-    book.edit("source/index.md", ":translate: done", ":translate: done | gone")
+    book.edit("locale/zh_CN/LC_MESSAGES/index.po", "比较小的一种", "小 1")
+    book.edit(
+        "source/index.md", ":translate: done", ":translate: |\n  {n} rows in all | done\n  gone"
+    )
     lines = book.read("locale/zh_CN/LC_MESSAGES/index.po").split("\n")
-    line = lines.index('msgstr "共 {ROWS}0 行"')
+    line = lines.index('msgstr "小 1"')
     for said in book.run("check", ok=False), book.html("-l", "zh_CN", ok=False):
         assert f"index.po:{line}:" in said or f"index.po:{line + 1}:" in said
         assert "index.md:22: warning: :translate: 'gone' is not in the output of rows" in said

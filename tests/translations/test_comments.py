@@ -125,6 +125,7 @@ def f(): 'Short one.'
         "Short one.",
         "Note: slow",
     ]
+    assert texts('cut\n"""\nx = 1\ndef f():\n    """\n    Cut too.') == []
     assert texts("$ a\n# Heading\n?", "default") == texts("# Words", "no-such-language") == []
 
 

@@ -8,7 +8,7 @@ from heapq import merge
 from typing import TYPE_CHECKING, Any
 
 from docutils import nodes
-from sphinx import addnodes
+from sphinx import addnodes, highlighting
 from sphinx.transforms import SphinxTransform
 from sphinx.util.nodes import traverse_parent
 
@@ -44,7 +44,13 @@ class FindListings(SphinxTransform):
                 is_numbered = node.get("linenos", code.count("\n") >= threshold - 1)
                 if threshold < sys.maxsize:
                     node["linenos"] = is_numbered
-                node[_LISTING] = Listing(code, str(own), is_numbered=bool(is_numbered))
+                node[_LISTING] = Listing(code, _known_as(own), is_numbered=bool(is_numbered))
+
+
+def _known_as(language: str) -> str:
+    """A book may have given one of Pygments' lexers a name of its own."""
+    lexer = highlighting.lexers.get(language) or highlighting.lexer_classes.get(language)
+    return str(next(iter(getattr(lexer, "aliases", ())), language))
 
 
 def _is_code(node: nodes.Element) -> bool:
@@ -81,10 +87,10 @@ class TranslateCode(SphinxTransform):
         self.found += (with_home(self.env, each) for each in messages)
         texts = {}
         for each in messages if self.edition.translated else ():
-            texts[each.text, each.dialect] = text = find(self.env, each).text
+            texts[each.key, each.dialect] = text = find(self.env, each).text
             self.page.translated += is_seen and text is not None
             self.page.untranslated += is_seen and text is None
-        return lambda message: texts.get((message.text, message.dialect))
+        return lambda message: texts.get((message.key, message.dialect))
 
     def _list(self, beside: nodes.Element, listing: Listing, is_seen: bool = True) -> Translate:
         from proofbook.translations.code.listings import messages_of

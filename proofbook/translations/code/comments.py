@@ -198,7 +198,13 @@ def _comment(code: str, rows: list[_Row]) -> Comment | None:
     for before, row in pairwise(rows):
         indent = indents.get(id(row), 0)
         is_level = indent == indents.get(id(before), 0) and before.words and row.words
-        if is_level and not _OWN_LINE.match(row.words) and is_wordy(f"{before.words} "):
+        is_item = indent and columns(before.words) < 40  # of a list, as it was not wrapped
+        if (
+            is_level
+            and not is_item
+            and not _OWN_LINE.match(row.words)
+            and any(map(str.isalnum, before.words))
+        ):
             text += " " * (not joins_without_space(text[-1], row.words[0])) + row.words
         else:
             text += "\n" + " " * indent + row.words

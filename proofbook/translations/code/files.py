@@ -42,10 +42,10 @@ def file_listing(path: Path) -> Listing | None:
 
 def finder(translations: Translations, catalog: str, messages: Iterable[Message]) -> Translate:
     """Only what reading the pages has listed is translated, since only that has been checked."""
-    listed = {(m.text, m.kind, m.dialect): m for m in messages if m.kind in {COMMENT, PRINTED}}
+    listed = {(m.key, m.kind, m.dialect): m for m in messages if m.kind in {COMMENT, PRINTED}}
 
     def translate(message: Message) -> str | None:
-        own = listed.get((message.text, message.kind, message.dialect))
+        own = listed.get((message.key, message.kind, message.dialect))
         return translations.find(catalog, own).text if own else None
 
     return translate

@@ -104,6 +104,9 @@ def _regions(tokens: list[tuple[Any, str]], bare: str, language: str) -> Iterato
             after = bare[quoted.end() : bare.find("\n", quoted.end())].strip() if quoted else "."
             is_first = _DEFINITION.fullmatch(statement.strip() or last)
             is_alone = not statement.strip() and not is_session and (sort == "doc" or not last)
+            # Lines that start inside a docstring show the code up to the next one as a string.
+            if quoted and _DEFINITION.fullmatch(quoted[2].strip().rpartition("\n")[2].strip()):
+                is_alone = False
             if quoted and not depth and after[:1] in {"", "#"} and (is_first or is_alone):
                 yield Region(quoted.start(1), done := quoted.end(), quoted[1])
             statement += '""'

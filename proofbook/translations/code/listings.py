@@ -18,6 +18,7 @@ from proofbook.translations.message import COMMENT, Dialect, Listing, Message
 
 _NARROWEST, _WIDEST = 74, 88  # columns; the PDF's listings hold as many
 _LEAST_ROOM = 24
+_LEAST_ROW = 8  # a last row of one character looks like a slip
 
 
 @dataclass
@@ -40,7 +41,8 @@ def _message(listing: Listing, comment: Comment, path: Path = Path(), line: int 
     language = lex(listing.code, listing.language).language
     dialect = Dialect(json.dumps([language, comment.mark, comment.closer]))
     what, where = "docstring" if comment.is_docstring else "comment", listing.file or "code"
-    return Message(comment.text, path, line, COMMENT, f"A {what} in {where}. Plain text.", dialect)
+    note = f"A {what} in {where}. Plain text."
+    return Message(comment.text, path, line, COMMENT, note, dialect, context=listing.context)
 
 
 def translated(listing: Listing, translate: Translate) -> Shown:
@@ -113,12 +115,16 @@ def _rows(code: str, comment: Comment, text: str, width: int, keeps_lines: bool)
     after = code[comment.end :].partition("\n")[0] if comment.closer else ""
     taken = [columns(each.expandtabs()) for each in (before, margin, after)]
     width = max(width, taken[1] + _LEAST_ROOM)
-    rows = list(_wrapped(text, width - taken[0], width - taken[1], taken[2]))
+    first, later = width - taken[0], width - taken[1]
+    rows = list(_wrapped(text, first, later, taken[2]))
+    if len(rows) > text.count("\n") + 1 and columns(rows[-1].strip()) < _LEAST_ROW:
+        fuller = list(_wrapped(text, first - _LEAST_ROW, later - _LEAST_ROW, taken[2]))
+        rows = fuller if len(fuller) == len(rows) else rows
     if keeps_lines or comment.margin is None:
         count = code.count("\n", comment.start, comment.end) + 1
         if len(rows) > count:
             text = _one_line(text)
-            room = max(width - taken[0], columns(text) // count)
+            room = max(first, columns(text) // count)
             while len(rows := list(_wrapped(text, room, room, 0))) > count:
                 room += 1 + room // 16
         rows += [""] * (count - len(rows))

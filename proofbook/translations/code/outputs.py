@@ -36,6 +36,7 @@ class _Hit:
     fields: dict[str, tuple[int, int]] = field(default_factory=dict)
 
 
+@cache
 def _split(text: str) -> tuple[list[str], list[str]]:
     """The words around the fields, and the fields' names."""
     words, names, done = [""], [], 0

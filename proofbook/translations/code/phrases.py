@@ -43,7 +43,8 @@ def words_in(text: str) -> list[str]:
 
 def message_of(phrase: Phrase, proof: str, path: Path = Path(), line: int = 0) -> Message:
     fields = " Keep each {field} and number." * bool(re.search(r"[{\d]", phrase.text))
-    return Message(phrase.text, path, line, PRINTED, f"Printed by the proof {proof}.{fields}")
+    note = f"Printed by the proof {proof}.{fields}"
+    return Message(phrase.text, path, line, PRINTED, note, context=phrase.context)
 
 
 def phrases_of(script: Proof, is_automatic: bool, listed: str, kept: str | None) -> list[Phrase]:
@@ -121,7 +122,7 @@ def _trimmed(cell: list[str | Field]) -> list[str | Field]:
         match cell:
             case [str(text), *rest] if not text.strip(_LOOSE + ":"):
                 cell = rest
-            case [*rest, str(text)] if not text.strip(_LOOSE + ":"):
+            case [*rest, str(text)] if not text.strip(_LOOSE):
                 cell = rest
             case [Field(is_padded=True, is_number=False), *rest]:  # a row's name
                 cell = rest

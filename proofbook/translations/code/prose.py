@@ -37,7 +37,7 @@ _CODE = re.compile(
     | (?:let|var|const|export|local)\s+(?:mut\s+)?\w+\s?= | .*\{$ | [\w-]+:\s.*;$
     | (?:SELECT|INSERT|UPDATE|DELETE|CREATE|DROP|FROM|WHERE|RUN|COPY|ENV|CMD|EXPOSE)\s
     | (?:sudo|pip3?|conda|npm|npx|apt|apt-get|brew|git|docker|cargo|cd|rm|ls|mkdir|echo|curl|wget)\s
-    | [a-z./][\w./-]*(?:\s[\w./-]+)?\s--?[a-z] | "[^"]*":\s
+    | [a-z./][\w./-]*(?:\s[\w./-]+)?\s--?[a-z] | "[^"]*"\s?[:=]\s
     """
 )
 _SETTING = re.compile(r"(?:- )?[a-z_][\w.-]*:(?: +(?:\S+|[\"'\[{].*))?|- \S+")  # of YAML

@@ -49,7 +49,7 @@ def _comment(message: Message, text: str) -> Iterator[str]:
         acting += sorted(set(next(escapes)) - set(next(escapes)))
     for each in dict.fromkeys(acting):
         yield f"{each} would end this comment, or act in the code; write it in another way"
-    if is_docstring and not acting and text.endswith(closer[0]) and original[-1] != closer[0]:
+    if is_docstring and not acting and bare.endswith(closer[0]):
         yield f"a {closer[0]} at the end would join the docstring's own; add a full stop"
     if (found := _CONTINUED.search(text)) and (found[0].strip() != "_" or mark == "'"):
         yield f"{found[0].strip()} at the end of a line would take in the next line of code"
