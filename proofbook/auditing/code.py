@@ -4,15 +4,19 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 from itertools import zip_longest
+from pathlib import Path
 
 from proofbook.book import Book
+from proofbook.formats.shared.readback import Mark
 from proofbook.translations.code import listings, outputs
-from proofbook.translations.code.files import Translate, finder
+from proofbook.translations.code.files import Translate, file_listing, finder, script_listing
 from proofbook.translations.lookup import Translations
 from proofbook.translations.message import COMMENT, Extraction, Listing
 from proofbook.translations.rules.code import numbers
+
+TRANSLATED = "translated output"  # a kind of mark
 
 
 class ShownCode:
@@ -29,12 +33,19 @@ class ShownCode:
         self._finder, self.outputs = cache(self._new_finder), cache(self._outputs)
 
     def _new_finder(self, catalog: str) -> Translate:
-        return finder(self._translations, catalog, self._messages.get(catalog, ()))
+        find = partial(self._translations.find, catalog)
+        return finder(lambda message: find(message).text, self._messages.get(catalog, ()))
 
-    def pages_showing(self, proof: str, page: str) -> list[str]:
-        """That page, if it is one of them."""
-        pages = self._pages.get(proof, [])
-        return [page] if page in pages else pages
+    def forms(self, mark: Mark, helper: Path | None) -> list[str]:
+        """What translations make of a part of a proof. Away from its page, any page's will do."""
+        name = mark.expression.partition("/")[0]
+        pages = self._pages.get(name, [])
+        pages = [mark.page] if mark.page in pages else pages
+        if mark.kind == TRANSLATED:
+            return [text for page in pages for own, text in self.outputs(page) if own == name]
+        script = self._proofs.get(name) if mark.kind == "script" else None
+        listing = script_listing(script) if script else file_listing(helper) if helper else None
+        return [self.listing(page, listing) for page in pages] if listing else []
 
     def listing(self, page: str, listing: Listing) -> str:
         if not self._has_comments and listing.lines is None:

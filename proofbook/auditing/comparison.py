@@ -12,7 +12,7 @@ from functools import partial
 from itertools import islice, zip_longest
 from pathlib import Path
 
-from proofbook.auditing.code import ShownCode, changed_numbers
+from proofbook.auditing.code import TRANSLATED, ShownCode, changed_numbers
 from proofbook.auditing.expected import Expected, Label
 from proofbook.auditing.files import file_of, wrong_scripts
 from proofbook.auditing.passages import glued_values, missing_passages
@@ -23,10 +23,8 @@ from proofbook.base.languages import find_language
 from proofbook.building.stamps import Edition
 from proofbook.formats.shared.readback import WHOLE, Mark, Readback
 from proofbook.measuring.quoting import MEASURED_ROLE, QuoteError, proof_names, quote, unknown_proof
-from proofbook.translations.code.files import file_listing, script_listing
 
 _MOST_MISSED = 50  # passages of one page; looking for one that is not there is slow
-TRANSLATED = "translated output"
 _OUR_ENGINE = "xelatex"  # with another, Sphinx's own translator writes the LaTeX
 #: A font may have one glyph for all of these hyphens, and name any of them for it.
 _HYPHENS = str.maketrans("\u2010\u2011", "--")
@@ -171,7 +169,9 @@ class Comparison:
         except QuoteError as error:
             yield f"{what} cannot be confirmed: {error}"
             return
-        shown, forms = self._comparable(mark.kind, mark.text), self._forms(mark)
+        name = mark.expression.partition("/")[0]
+        helper = self._helpers(name)[mark.expression] if mark.kind == "helper" else None
+        shown, forms = self._comparable(mark.kind, mark.text), self._code.forms(mark, helper)
         if mark.kind == TRANSLATED:
             yield from (
                 f"{what} {each}" for form in forms for each in changed_numbers(form, recorded)
@@ -183,19 +183,6 @@ class Comparison:
             shown, wanted = ("…" * bool(start) + text[start:][:50] for text in (shown, wanted))
             source = "record" if mark.kind in {"value", "output", TRANSLATED} else "file"
             yield f"{what} reads {shown!r}, but the {source} has {wanted!r}"
-
-    def _forms(self, mark: Mark) -> list[str]:
-        """What translations make of it. Away from its page, any page's will do."""
-        name = mark.expression.partition("/")[0]
-        pages = self._code.pages_showing(name, mark.page) if mark.kind != "value" else []
-        if mark.kind == TRANSLATED:
-            return [text for page in pages for own, text in self._code.outputs(page) if own == name]
-        if mark.kind == "helper":
-            listing = file_listing(self._helpers(name)[mark.expression])
-        else:
-            script = self._proofs.get(name) if mark.kind == "script" else None
-            listing = script_listing(script) if script else None
-        return [self._code.listing(page, listing) for page in pages] if listing else []
 
     def _comparable(self, kind: str, text: str) -> str:
         text = text.translate(_PICTURES)

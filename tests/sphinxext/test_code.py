@@ -202,9 +202,7 @@ def test_the_audit_confirms_what_is_translated(built, old, new, problem):
 
 def test_faults_have_their_lines(book):
     book.edit("locale/zh_CN/LC_MESSAGES/index.po", "比较小的一种", "小 1")
-    book.edit(
-        "source/index.md", ":translate: done", ":translate: |\n  {n} rows in all | done\n  gone"
-    )
+    book.edit("source/index.md", ":translate: done", ":translate: {n} rows in all | done | gone")
     lines = book.read("locale/zh_CN/LC_MESSAGES/index.po").split("\n")
     line = lines.index('msgstr "小 1"')
     for said in book.run("check", ok=False), book.html("-l", "zh_CN", ok=False):

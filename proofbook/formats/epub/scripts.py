@@ -67,6 +67,7 @@ def script_pages(
             files=files,
             returns=returns,
             not_printed=not_printed,
+            has_comments=edition.translated and builder.config.proofbook_translate_comments,
             proof=name,
             output=record and show(Listing(record.output, "none")),
             as_printed=_("The output as printed"),
@@ -81,6 +82,7 @@ def _listing(builder: StandaloneHTMLBuilder, docname: str, listing: Listing) -> 
         from proofbook.translations.code.listings import translated
 
         messages = pages_of(builder.env)[docname].messages
-        translate = finder(edition.translations, catalog_name(builder.env, docname), messages)
+        find = partial(edition.translations.find, catalog_name(builder.env, docname))
+        translate = finder(lambda message: find(message).text, messages)
         text = translated(listing, translate).text
     return hang_lines(builder.highlighter.highlight_block(text, listing.language, force=True))

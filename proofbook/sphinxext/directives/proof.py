@@ -55,6 +55,9 @@ class ProofDirective(SphinxDirective):
             return []
         for option in (each for each in _WORDING if each in self.options):
             node[option] = self.options.pop(option) or ""
+        if node.get("translate") == "":
+            problem = ":translate: has no value; in Markdown, quote one that holds a #"
+            page.faults.append(Fault(use.path, use.line, problem))
         if self.options and not script.faults:
             try:
                 node["excerpt"] = chosen_lines(script, self.options)

@@ -12,7 +12,6 @@ from proofbook.translations.message import COMMENT, PRINTED, Listing, Message
 
 if TYPE_CHECKING:
     from proofbook.measuring import Proof
-    from proofbook.translations.lookup import Translations
 
 LARGEST_PRINTED = 64 * 1024  # bytes of a helper or an input; more is data, not reading
 #: Gives a message's translation, if it has one.
@@ -40,12 +39,12 @@ def file_listing(path: Path) -> Listing | None:
     return Listing(text, lexer.aliases[0] if lexer else "none", path.name)
 
 
-def finder(translations: Translations, catalog: str, messages: Iterable[Message]) -> Translate:
+def finder(find: Translate, messages: Iterable[Message]) -> Translate:
     """Only what reading the pages has listed is translated, since only that has been checked."""
     listed = {(m.key, m.kind, m.dialect): m for m in messages if m.kind in {COMMENT, PRINTED}}
 
     def translate(message: Message) -> str | None:
         own = listed.get((message.key, message.kind, message.dialect))
-        return translations.find(catalog, own).text if own else None
+        return find(own) if own else None
 
     return translate

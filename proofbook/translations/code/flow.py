@@ -131,7 +131,7 @@ class Flow:
                         named = [each.value for each in call.keywords if each.arg == _name(use)]
                         yield from ((each, steps) for each in call.args[index : index + 1] + named)
             case ast.Tuple(items) | ast.List(items), _ if is_target:
-                yield from self._given(parent, (items.index(use), *steps))
+                yield from self._given(parent, ([*map(id, items)].index(id(use)), *steps))
             case ast.For(_, items) | ast.comprehension(_, items), _ if is_target:
                 yield items, (EACH, *steps)
             case _ if is_target and (given := getattr(parent, "value", None)):

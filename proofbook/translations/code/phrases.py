@@ -77,7 +77,7 @@ def _split(option: str) -> list[str]:
 @lru_cache(maxsize=16)
 def _found(source: str, language: str) -> list[Phrase]:
     printed, names = printed_by(source, language)
-    phrases = {}
+    phrases: dict[str, None] = {}
     for parts, among in printed:
         for cell in _cells(parts):
             text = _text(cell)
