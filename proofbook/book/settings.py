@@ -21,6 +21,8 @@ SETTINGS: dict[str, Any] = {
     "proofbook_repository": "",  # an address with {path} and {line} in it
     "proofbook_source_urls": {},  # by package: an address with {version}, {path} and {line}
     "proofbook_run_examples": False,
+    "proofbook_translate_comments": False,
+    "proofbook_translate_output": False,
 }
 #: Translated through proofbook.po, before any builder reads them.
 TRANSLATED = (

@@ -83,7 +83,7 @@ def changes(book: Book, found: Extraction, earlier: Earlier) -> list[Change]:
     both, told = (earlier, book.proofs), set[tuple[str, Path]]()
     listed = list[Change]()
     for message in dict.fromkeys(each for page in found.catalogs.values() for each in page):
-        if "`" in message.text and message.kind not in {"literal", "plain"}:
+        if "`" in message.text and message.kind not in {"literal", "plain", "comment", "printed"}:
             listed += _sentences(book, message, both)
             told.update((each.strip(), message.path) for each in _expressions(message))
     cells: dict[tuple[Path, int], list[str]] = {}

@@ -40,6 +40,11 @@ def record_faults(book: Book, found: Extraction) -> Iterator[Fault]:
     for role, words, (expression, path, line) in found.wordings:
         attempt = partial(word_for, proofs, role, words, expression, book.source_language)
         yield from faults(proof_names(expression), attempt, path, line)
+    for shows in (each for page in found.outputs.values() for each in page):
+        if any(each.is_listed for each in shows.phrases) and (record := proofs.record(shows.proof)):
+            from proofbook.translations.code.outputs import absent
+
+            yield from absent(record.output, shows)
     for condition, path, line in found.conditions:
         if not _can_wait(book, proof_names(f"={condition}")):
             yield from condition_faults(proofs, condition, path, line)

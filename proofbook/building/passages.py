@@ -66,7 +66,8 @@ class _Page:
             own = next(self._flows) if is_moved else flow
             called = is_called or isinstance(node, nodes.footnote | nodes.Inline)
             if message := self._message(node):
-                yield Passage(message, shown, own, node.astext(), is_called=called)
+                listing = node.get("listing")
+                yield Passage(message, shown, own, node.astext(), "", called, listing)
             yield from self.below(node, shown, own, called)
             if isinstance(node, proof):
                 _, path, line = use_at(node, "")

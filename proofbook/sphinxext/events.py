@@ -57,7 +57,7 @@ from proofbook.sphinxext.extraction import MessageLister
 from proofbook.sphinxext.pages import BookDomain
 from proofbook.sphinxext.plots import MendPlots
 from proofbook.sphinxext.state import EDITIONS, EditionState, Stop
-from proofbook.sphinxext.translate import finishing, ordering, page, rst, source
+from proofbook.sphinxext.translate import code, finishing, ordering, page, rst, source
 from proofbook.sphinxext.translate.interface import book_messages, translate_interface
 from proofbook.sphinxext.translate.markdown import prepare_parser
 from proofbook.sphinxext.translate.transform import Translate
@@ -108,7 +108,9 @@ def _register_translating(app: Sphinx) -> None:
     app.add_directive("contents", rst.SourceAnchoredContents, override=True)
     app.add_directive("default-role", rst.NotedDefaultRole, override=True)
     app.add_transform(MendPlots)
+    app.add_transform(code.FindListings)
     app.add_transform(Translate)
+    app.add_transform(code.TranslateCode)
     app.add_transform(finishing.RefreshHeadingTitles)
     app.add_transform(finishing.FindUnextracted)
     app.add_transform(finishing.AddNotices)

@@ -48,6 +48,7 @@ def list_messages(env: BuildEnvironment) -> Extraction:
             found.conditions += [(*use,) for use in page.conditions]
             found.wordings += [(role, words, (*use,)) for role, words, use in page.wordings]
             found.proofs[docname] = [use.name for use in page.proofs]
+            found.outputs[docname] = page.outputs
             found.symbols += page.symbols
             if page.examples:
                 found.examples[docname] = page.examples

@@ -20,6 +20,8 @@ INTERFACE = "Interface: "
 SUBSTITUTION = "The value of the substitution "
 #: Starts the text of a message that names an image's file.
 IMAGE = ".. image:: "
+#: The kinds of message that stand in code and in a proof's output.
+COMMENT, PRINTED = "comment", "printed"
 
 
 class Links(tuple[tuple[str, str], ...]):
@@ -47,6 +49,8 @@ class Message:
     plain     no markup, except `{name}` fields: claims, labels, titles and interface words
     alt       no markup, except {measured} and {constant} roles
     literal   a code block
+    comment   the words of a comment or docstring; its dialect names the language and the marks
+    printed   a phrase that a proof prints, with `{name}` fields
     math      a displayed formula
     html      a block of raw HTML
     raw       a raw block for another format, which is held to the rules for TeX
@@ -79,6 +83,34 @@ class Message:
         return self.comment.startswith(INTERFACE)
 
 
+class Listing(NamedTuple):
+    """Shown code whose comments are messages."""
+
+    code: str
+    language: str
+    file: str = ""  # of a proof
+    is_numbered: bool = False  # so each line must keep its number
+    lines: tuple[int, ...] | None = None  # those of an excerpt
+    context: str | None = None
+
+
+class Phrase(NamedTuple):
+    """Words that a proof prints."""
+
+    text: str
+    is_listed: bool = False  # by the page, and not found in the script
+    context: str | None = None
+
+
+class Shows(NamedTuple):
+    """One use of a proof, with what is translated in it."""
+
+    proof: str
+    path: Path
+    line: int
+    phrases: list[Phrase]
+
+
 class Passage(NamedTuple):
     """A message or a code block where it stands in a page, or the claims of a proof."""
 
@@ -88,6 +120,7 @@ class Passage(NamedTuple):
     text: str = ""  # as the page was left after reading, when an extension may have changed it
     proof: str = ""  # whose claims stand here
     is_called: bool = False  # it is shown only where a message calls for it, as a footnote is
+    listing: Listing | None = None
 
 
 @dataclass
@@ -99,6 +132,7 @@ class Extraction:
     #: By page, in the book's order: each `name.key:spec` with its file and line; each proof shown.
     quotes: dict[str, list[tuple[str, Path, int]]] = field(default_factory=dict)
     proofs: dict[str, list[str]] = field(default_factory=dict)
+    outputs: dict[str, list[Shows]] = field(default_factory=dict)  # those that have phrases
     #: Those of {expect}, and the role and words of each {plural} and {choice} with its expression.
     conditions: list[tuple[str, Path, int]] = field(default_factory=list)
     wordings: list[tuple[str, str, tuple[str, Path, int]]] = field(default_factory=list)

@@ -12,8 +12,7 @@ from proofbook.formats.epub.addresses import unpacked
 from proofbook.formats.shared.hypertext import Document, locate, read_documents
 from proofbook.formats.shared.readback import Mark, Readback
 from proofbook.measuring.kinds import KINDS
-
-LARGEST_PRINTED = 64 * 1024  # bytes of a helper or an input; more is data, not reading
+from proofbook.translations.code.files import LARGEST_PRINTED
 
 
 def read_epub(path: Path) -> Readback:

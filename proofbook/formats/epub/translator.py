@@ -8,6 +8,7 @@ from typing import Any
 from docutils import nodes
 from docutils.utils import get_source_line
 
+from proofbook.base.writing_systems import columns
 from proofbook.formats.epub.page import PLACE
 from proofbook.formats.shared.contents import chapter_label, dotted
 from proofbook.formats.shared.raw_html import PLAYED, Tag, is_html, rewritten
@@ -72,6 +73,13 @@ class EpubTranslator(SharedTranslator):
         self.add('<p class="proof-script"><a href="{}">{}</a></p>\n', href, node[0].astext())
         raise nodes.SkipNode
 
+    def visit_as_printed(self, node: nodes.Element) -> None:
+        href = self.builder.get_relative_uri(self.docnames[-1], script_page(node["name"]))
+        self.add(
+            '<p class="proof-script"><a href="{}#printed">{}</a></p>\n', href, node[0].astext()
+        )
+        raise nodes.SkipNode
+
     def visit_answer(self, node: nodes.Element) -> None:
         self.body.append(self.starttag(node, "div"))
 
@@ -94,7 +102,7 @@ class EpubTranslator(SharedTranslator):
 
     def visit_literal_block(self, node: nodes.literal_block) -> None:
         if "proof-output" in node["classes"]:
-            longest = max(map(len, node.astext().split("\n")))
+            longest = max(map(columns, node.astext().split("\n")))
             node["classes"] += [f"width-{width}" for width in _WIDTHS if width >= longest][:1]
         try:
             super().visit_literal_block(node)

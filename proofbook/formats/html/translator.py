@@ -68,6 +68,13 @@ class _SiteTranslator(SharedTranslator):
             self.add('<a href="{0}" download aria-label="{1}: {2}">{1}</a> ', address, label, file)
         self.body.append("</p></div>\n")
 
+    def visit_as_printed(self, node: nodes.Element) -> None:
+        self.body.append(self.starttag(node, "details"))
+        self.add("<summary>{}</summary>\n", node[0].astext())
+        node[1].walkabout(self)
+        self.body.append("</details>\n")
+        raise nodes.SkipNode
+
     def visit_answer(self, node: nodes.Element) -> None:
         self.body.append(self.starttag(node, "details"))
 

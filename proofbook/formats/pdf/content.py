@@ -17,7 +17,7 @@ _NUMBER = rb"[-+]?[\d.]+"
 _TOKEN = re.compile(
     rb"(?<![\w.-])(?:(?P<begin>BT\b)"
     rb"|/(?:(?P<font>[^\s/<>\[\]()]+)\s+(?P<size>%(n)s)\s+Tf"
-    rb"|(?P<tag>Measured|Output|Script|Cell)\s*<<\s*/Target\s*<(?P<target>[0-9A-Fa-f]*)>"
+    rb"|(?P<tag>Measured|Output|Translated|Script|Cell)\s*<<\s*/Target\s*<(?P<target>[0-9A-Fa-f]*)>"
     rb"\s*/Piece\s+(?P<piece>\d+)\s*>>\s*BDC"
     rb"|(?P<span>Span|Backward)\s*<<\s*/(?:ActualText|Alt)\s*<(?P<says>[0-9A-Fa-f]*)>\s*>>\s*BDC)"
     rb"|(?P<x>%(n)s)\s+(?:(?P<mode>Tr)|(?P<y>%(n)s)\s+T(?P<move>[dDm]))"

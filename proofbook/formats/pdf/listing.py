@@ -27,7 +27,7 @@ from pygments.token import (
 )
 from sphinx.writers.latex import LaTeXTranslator
 
-from proofbook.base.writing_systems import columns
+from proofbook.base.writing_systems import columns, is_cjk
 from proofbook.formats.pdf.text import activated, breakable, exact, rows
 from proofbook.sphinxext.state import edition_of
 
@@ -89,7 +89,8 @@ class CodeTranslator(LaTeXTranslator):
 
     def visit_literal_block(self, node: nodes.Element) -> None:
         if "proof-output" in node["classes"]:
-            self.body.append(_output(node.parent["name"], node.astext()))
+            tag = "Translated" if "proof-translated" in node["classes"] else "Output"
+            self.body.append(output(node.parent["name"], node.astext(), tag))
             raise nodes.SkipNode
         if node.rawsource != node.astext():  # a parsed literal, whose text goes through `encode`
             super().visit_literal_block(node)
@@ -136,10 +137,11 @@ def _value(quote: str, text: str) -> str:
     return rf"\proofbookltr{{{latex}}}" if len(boxes) > 1 else latex
 
 
-def _output(name: str, text: str) -> str:
+def output(name: str, text: str, tag: str = "Output") -> str:
     lines = (list(rows(line, OUTPUT_COLUMNS)) for line in text.expandtabs().split("\n"))
     printed = [(exact(row), index > 0) for line in lines for index, row in enumerate(line)]
-    return _listing("output", OUTPUT_COLUMNS, _marked("Output", name, printed))
+    is_tall = tag == "Translated" and any(map(is_cjk, text))
+    return _listing("tall" * is_tall + "output", OUTPUT_COLUMNS, _marked(tag, name, printed))
 
 
 def script(name: str, source: str, language: str) -> str:
@@ -150,7 +152,7 @@ def script(name: str, source: str, language: str) -> str:
 def _marked(tag: str, name: str, printed: Iterable[tuple[str, bool]]) -> Iterator[tuple[str, bool]]:
     pieces = count()
     for row, continues in printed:
-        if row or tag == "Output":  # a page had best end at a script's empty row, so it stays bare
+        if row or tag != "Script":  # a page had best end at a script's empty row, so it stays bare
             row = rf"\proofbookmarked{{{tag}}}{{{_hex(name)}}}{{{next(pieces)}}}{{{row}}}"
         yield row, continues
 

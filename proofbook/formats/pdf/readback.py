@@ -15,6 +15,7 @@ from proofbook.formats.pdf.content import Font, Piece, Run, listed, runs
 from proofbook.formats.shared.readback import LINE_END, PAGE_END, WHOLE, Mark, Readback, sign_of
 
 _KINDS = {"Measured": "value", "Output": "output", "Script": "script"}
+_KINDS |= {"Translated": "translated output"}
 
 
 def read_pdf(path: Path) -> Readback:

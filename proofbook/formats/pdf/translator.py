@@ -24,7 +24,7 @@ from proofbook.formats.pdf.nesting import NestingTranslator
 from proofbook.formats.pdf.prose import ProseTranslator
 from proofbook.formats.pdf.rows import TableTranslator
 from proofbook.formats.pdf.scripts import Script, appendix, attachments, scripts_of, with_page
-from proofbook.sphinxext.directives.nodes import proof_script
+from proofbook.sphinxext.directives.nodes import as_printed, proof_script
 from proofbook.sphinxext.state import edition_of
 
 _STYLED_PARAGRAPHS = {
@@ -127,6 +127,12 @@ class BookTranslator(
     def visit_proof_script(self, node: nodes.Element) -> None:
         raise nodes.SkipNode
 
+    def visit_as_printed(self, node: nodes.Element) -> None:
+        _, script = edition_of(self.config).words, self._scripts[node["name"]]
+        where = self.encode(_("The output as printed is on page {page}"))
+        self.body.append(f"\n\\proofbookmachine{{{with_page(where, script.output_label)}}}\n")
+        raise nodes.SkipNode
+
     def visit_answer(self, node: nodes.Element) -> None:
         self._open_box("proofbookanswer")
 
@@ -216,7 +222,7 @@ def _fits_columns(glossary: nodes.Element) -> bool:
 
 def _lines_of(proof: nodes.Element) -> int:
     """About how tall it prints."""
-    shown = [part for part in proof.children if not isinstance(part, proof_script)]
+    shown = [part for part in proof.children if not isinstance(part, proof_script | as_printed)]
     blocks = [block.astext() for part in shown for block in part.findall(_is_block)]
     lines = (line for block in blocks for line in block.split("\n"))
     return 5 + sum(1 + columns(line) // 90 for line in lines)

@@ -34,6 +34,7 @@ _CONCEALING |= {("opacity", "0"), ("font-size", "0")}
 _CUT = "\0"  # takes the place of what is not seen, so that all else stays where it was
 _VALUE = "\ud800"  # takes the place of a value; no text that was decoded holds it
 _LISTINGS = {"proof-output": "output", "proof-source": "script"}
+_LISTINGS |= {"proof-translated": "translated output"}
 
 
 def conceals(tag: str, attributes: Mapping[str, str | None]) -> bool:
@@ -107,7 +108,7 @@ class Document:
         elif tag[1] in {"h2", "h3"}:
             self._heading = self._content(tag)
         elif proof and (kinds := [_LISTINGS[name] for name in classes if name in _LISTINGS]):
-            self._marked.append((kinds[0], proof, self._content(tag)))
+            self._marked.append((kinds[-1], proof, self._content(tag)))
         elif "proof-source" in classes:  # in an appendix, under its file's name
             self._marked.append(("helper", self._text(self._heading), self._content(tag)))
         elif proof and "proof-files" in classes:

@@ -19,7 +19,7 @@ def sign_of(expression: str) -> str:
 class Mark(NamedTuple):
     """The text that an edition shows as a quoted value, or as a part of a proof."""
 
-    kind: str  # "value", "output", "script" or "helper"
+    kind: str  # "value", "output", "translated output", "script" or "helper"
     expression: str  # `name.key:spec`, the proof's name, or `name/path` for a helper
     text: str
     page: str

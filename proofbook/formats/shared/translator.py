@@ -13,6 +13,7 @@ from sphinx.writers.html5 import HTML5Translator
 
 from proofbook.base.writing_systems import HAN
 from proofbook.formats.shared.contents import equation_number
+from proofbook.formats.shared.listings import with_messages
 from proofbook.formats.shared.mathml import to_mathml
 from proofbook.formats.shared.tex import Macros, MathError
 from proofbook.sphinxext.state import edition_of
@@ -79,6 +80,13 @@ class SharedTranslator(HTML5Translator):
         self.body.append("</div>\n")
 
     depart_notice = depart_proof
+
+    def visit_literal_block(self, node: Any) -> None:
+        try:
+            super().visit_literal_block(node)
+        except nodes.SkipNode:
+            self.body[-1] = with_messages(self.body[-1], node, self.builder.name != "epub")
+            raise
 
     def visit_math(self, node: Any, math_env: str = "") -> None:
         if not self.uses_mathml:

@@ -25,6 +25,7 @@ class proof(nodes.container):
     a container `proof-caption`, unless the caption is empty;
     a literal block `proof-excerpt`, if its options choose lines of the script;
     a literal block `proof-output`, unless nothing was printed;
+    an `as_printed`, if that block is translated and so has the class `proof-translated` too;
     a container `proof-claims` with a paragraph `proof-label` and a list, unless there are none;
     a paragraph `proof-machine`, or with no record a paragraph `proof-unmeasured`;
     a `proof_script`.
@@ -33,6 +34,10 @@ class proof(nodes.container):
 
 class proof_script(nodes.container):
     """A paragraph `proof-label`, then a literal block. `name` is the proof's."""
+
+
+class as_printed(nodes.container):
+    """A paragraph `proof-label`, then a literal block `proof-output`. `name` is the proof's."""
 
 
 class answer(nodes.container):

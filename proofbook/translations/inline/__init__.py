@@ -9,7 +9,7 @@ from unicodedata import normalize
 
 from proofbook.base.writing_systems import joins_without_space
 from proofbook.translations.inline.spans import Span, bare_spans, html_spans
-from proofbook.translations.message import Message
+from proofbook.translations.message import COMMENT, PRINTED, Message
 from proofbook.translations.po import NOQA
 
 _BLANK_LINES = re.compile(r"(?:\\|(?<![ \t])[ \t]*)\n\s*\n\s*")
@@ -29,6 +29,10 @@ def parse(message: Message, text: str | None = None) -> list[Span]:
         from proofbook.translations.inline import rst
 
         return rst.spans(text, message.dialect)
+    if message.kind in {COMMENT, PRINTED}:
+        return (
+            list(_fields(Span("text", text))) if message.kind == PRINTED else [Span("text", text)]
+        )
     spans = html_spans(text) if message.kind == "html" else bare_spans(text)
     return [part for span in spans for part in _fields(span)] if message.kind == "plain" else spans
 
@@ -83,7 +87,7 @@ def _tidy(msgstr: str, kind: str) -> str:
     if kind == "plain":  # a label may break its lines, and a separator may end in a space
         return text.strip("\n")
     text = text.strip()
-    if "\n" not in text:
+    if "\n" not in text or kind in {COMMENT, PRINTED}:
         return text
     if kind == "math":
         return re.sub(r"\n\s*\n", "\n\n", text)

@@ -12,7 +12,7 @@ from proofbook.base.languages import ENGLISH, Language
 from proofbook.base.limits import MESSAGE_CHARACTERS
 from proofbook.translations.inline import as_meant, parse
 from proofbook.translations.inline.spans import Span
-from proofbook.translations.message import SPHINX_WORDS, WORDS, Message
+from proofbook.translations.message import COMMENT, PRINTED, SPHINX_WORDS, WORDS, Message
 from proofbook.translations.po import Entry
 from proofbook.translations.rules import allowed, markup, style, wording
 from proofbook.translations.rules.pieces import MEASURED, Markup, Piece
@@ -54,7 +54,12 @@ def judge(
     if not entry.translated:
         return verdict
     ours, theirs = style.prose(source, kind), style.prose(verdict.spans, kind)
-    if text != normalize("NFC", message.text):
+    if text != normalize("NFC", message.text) and kind in {COMMENT, PRINTED}:
+        from proofbook.translations.rules import code
+
+        verdict.errors.extend(_debris(message.text, text, kind))
+        verdict.errors.extend(code.faults(message, source, text, verdict.spans))
+    elif text != normalize("NFC", message.text):
         unsafe = list(dict.fromkeys(_unsafe(message, verdict, catalog)))
         verdict = verdict._replace(is_unsafe=bool(unsafe))
         _compare(message, verdict, entry.deliberate)
@@ -116,7 +121,7 @@ def _debris(original: str, translation: str, kind: str) -> Iterator[str]:
             yield f"the translation holds {found}, left by a merge"
         elif found >= "\x80":
             yield f"the translation holds U+{ord(found):04X}, left by saving in the wrong encoding"
-        elif found != "\t" or "\\t" in original:
+        elif found != "\t" or "\\t" in original or kind == PRINTED:
             letter = dict(zip("\t\r\a\b\f\v", "trabfv", strict=True)).get(found)
             advice = f"; for a backslash and {letter}, write \\\\{letter}" if letter else ""
             yield f"the translation holds the control character U+{ord(found):04X}{advice}"

@@ -78,7 +78,7 @@ def _seen(span: Span) -> str:
 
 def typed_numbers(words: str, kind: str, source_words: str = "") -> Iterator[str]:
     """For a translation, a number that its source also types, and with no unit, is let be."""
-    if kind == "plain":  # no role can stand in a claim, a label or a title
+    if kind in {"plain", "comment", "printed"}:  # no role can stand in these
         return
     quantities = list(_QUANTITY.finditer(words))
     bare = set(_NUMBER.findall(_QUANTITY.sub("", source_words))) if quantities else ()
