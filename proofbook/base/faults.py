@@ -16,13 +16,15 @@ class Fault:
     message: str
     warning: bool = False
     excused: bool = False  # --keep-going lets it pass, as a warning
+    kind: str = ""  # of a warning, as Sphinx names them: "proofbook.numeral"
 
     @property
     def place(self) -> str:
         return f"{shown_path(self.path)}:{self.line}" if self.line else shown_path(self.path)
 
     def __str__(self) -> str:
-        return f"{self.place}: {'warning' if self.warning else 'error'}: {self.message}"
+        kind = f" [{self.kind}]" if self.kind else ""
+        return f"{self.place}: {'warning' if self.warning else 'error'}: {self.message}{kind}"
 
 
 class BookError(Exception):
@@ -33,7 +35,7 @@ class BookError(Exception):
         self.faults = faults
 
     def __str__(self) -> str:
-        return "\n".join(map(str, self.faults))
+        return "\n".join(map(str, sorted(self.faults, key=lambda fault: not fault.warning)))
 
 
 def fault_of(error: OSError, place: Path) -> Fault:

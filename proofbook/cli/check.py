@@ -8,13 +8,16 @@ import click
 
 from proofbook.base.faults import errors
 from proofbook.book import Book
+from proofbook.book.suppressed import misspelt_kinds, still_on
 from proofbook.building.errands import errand_faults
 from proofbook.building.extraction import extract
 from proofbook.cli.options import language_option
 from proofbook.cli.sphinx_options import Voice, always_keeps_going, fail_on_warnings, sphinx_options
+from proofbook.drawings.pictures import Pictures
 from proofbook.measuring.advice import header_warnings
 from proofbook.measuring.setups import setups_of
 from proofbook.translations.folders import chosen_languages
+from proofbook.translations.labels import overflows
 from proofbook.translations.lookup import Translations
 from proofbook.translations.report import report, source_faults
 
@@ -33,11 +36,13 @@ def check(book: Book, voice: Voice, codes: tuple[str, ...]) -> None:
     faults.update(errand_faults(book, extraction, voice.progress))
     if not codes:
         faults.update(book.language_faults())
+    faults = {*still_on(book, faults), *misspelt_kinds(book)}
     for language in languages:
-        faults.update(report(Translations(book, language, book.cache), extraction).faults)
-    # Errors come last, where the eye lands.
-    for fault in sorted(faults, key=lambda fault: (not fault.warning, fault)):
-        voice.fault(fault, err=False)
+        progress = report(translations := Translations(book, language, book.cache), extraction)
+        faults.update(progress.faults)
+        labels = (page.labels for page in progress.pages.values())
+        faults.update(overflows(translations, Pictures(book, language, book.cache), labels))
+    voice.faults(faults, err=False)
     failed = len(errors(faults))
     voice.progress(f"{_counted(failed, 'error')}, {_counted(len(faults) - failed, 'warning')}.")
     if failed:

@@ -28,6 +28,8 @@ from proofbook.base.limits import DRAWING_INCHES, DRAWING_PIXELS
 from proofbook.base.writing_systems import cjk_fonts
 from proofbook.drawings import fonts
 from proofbook.drawings.find import Drawing, drawing_files
+from proofbook.drawings.fit import Layout
+from proofbook.drawings.layout import watched
 from proofbook.drawings.numbers import own_marks, typed_in
 from proofbook.drawings.reading import WatchedRecords
 from proofbook.measuring.quoting import QuoteError
@@ -56,8 +58,8 @@ def render(
     marks: Language,
     suffix: str,
     cache: Cache,
-) -> bytes:
-    """`marks` is the language whose number marks it gets."""
+) -> tuple[bytes, Layout]:
+    """The file, and how its labels lie. `marks` is the language whose number marks it gets."""
 
     def translate(label: str) -> str:
         label = unicodedata.normalize("NFC", label)
@@ -75,8 +77,9 @@ def render(
                 raise QuoteError(f"it must return a matplotlib Figure, not {type(figure).__name__}")
             code = (path for path in drawing_files(drawing.path) if path.suffix == ".py")
             typed = chain(labels.values(), *(typed_in(p) for p in code), strings_in(records.given))
-            with own_marks(figure, marks, typed):
-                return _save(figure, language, suffix, cache)
+            shown = {label: labels.get(label, label) for label in drawing.labels}
+            with own_marks(figure, marks, typed), watched(figure, shown, suffix) as layout:
+                return _save(figure, language, suffix, cache), layout
     except (Exception, SystemExit) as error:
         raise BookError(_fault(drawing, error)) from None
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from proofbook.base.cache import Cache
 from proofbook.base.faults import Fault
 from proofbook.base.files import digest, file_digest
+from proofbook.base.kinds import TYPE, switched_off, warning
 from proofbook.base.languages import Language
 from proofbook.book import Book
 from proofbook.translations.folders import catalog_paths, terms_path
@@ -17,10 +18,11 @@ from proofbook.translations.inline.spans import Span
 from proofbook.translations.message import GLOSSARY_TERM, SUBSTITUTION, WORDS, Message
 from proofbook.translations.po import Catalog, Entry
 from proofbook.translations.po.read import read_catalog
-from proofbook.translations.rules import Verdict, judge
+from proofbook.translations.rules import Verdict, judge, remarks
 from proofbook.translations.rules.glossary import (
     Glossary,
     make_glossary,
+    misnamed_terms,
     resolve_terms,
     term_targets,
 )
@@ -66,6 +68,11 @@ class Translations:
     @cached_property
     def terms(self) -> tuple[list[Term], list[Fault]]:
         return read_terms(terms_path(self.book, self.language))
+
+    @cached_property
+    def switched_off(self) -> frozenset[str]:
+        """The kinds of warning that the book does not want in this language."""
+        return switched_off(self.book.suppress_warnings, self.language)
 
     def paths(self, name: str) -> list[Path]:
         return catalog_paths(self.book, self.language, name)
@@ -116,8 +123,14 @@ class Translations:
         if not errors and set(ours) != set(theirs):
             headwords, problems = resolve_terms(ours, theirs, self.glossary)
             errors = [] if typed.deliberate else problems
+        warnings = list(verdict.warnings)
+        if theirs and not typed.deliberate:
+            misnamed = misnamed_terms(verdict.spans, verdict.source, self.glossary)
+            warnings += remarks("same-word", misnamed)
+        warnings = [each for each in warnings if f"{TYPE}.{each.kind}" not in self.switched_off]
+        verdict = verdict._replace(warnings=warnings)
         faults = [Fault(path, typed.line, error) for error in errors]
-        faults += [Fault(path, typed.line, each, warning=True) for each in verdict.warnings]
+        faults += [warning(path, typed.line, str(each), each.kind) for each in warnings]
         return Found("faulty" if errors else "translated", verdict, path, entry, faults, headwords)
 
     def words(self, phrase: str) -> str:

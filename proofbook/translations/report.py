@@ -4,19 +4,26 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
 from proofbook.base.faults import Fault, errors
 from proofbook.base.files import digest
+from proofbook.base.kinds import warning
 from proofbook.base.segments import split_words
 from proofbook.book import Book
-from proofbook.translations.folders import catalog_files, translated_source
+from proofbook.translations.folders import catalog_files, terms_path, translated_source
 from proofbook.translations.inline import parse
-from proofbook.translations.lookup import STATES, Translations
-from proofbook.translations.message import SPHINX_WORDS, WORDS, Extraction, Message
+from proofbook.translations.inline.spans import BLOCKS
+from proofbook.translations.labels import Labels, labels_of
+from proofbook.translations.lookup import STATES, Found, Translations
+from proofbook.translations.message import GLOSSARY_TERM, SPHINX_WORDS, WORDS, Extraction, Message
 from proofbook.translations.po.read import read_catalog
+from proofbook.translations.rules.consistency import Rendering, headings_differ, words_shared
+from proofbook.translations.rules.coverage import COPY, short_copies
+from proofbook.translations.rules.glossary import printed
+from proofbook.translations.rules.said import said
 from proofbook.translations.rules.style import half_width, prose, typed_numbers
 
 
@@ -30,6 +37,10 @@ class Progress:
     words: dict[str, int] = field(default_factory=lambda: dict.fromkeys(STATES, 0))
     pages: dict[str, Progress] = field(default_factory=dict)
     key: str = ""  # changes with anything that a catalog's report is made from
+    #: Kept with a catalog's report, so that the checks across catalogs read none of them again.
+    headings: list[Rendering] = field(default_factory=list)
+    headwords: list[Rendering] = field(default_factory=list)
+    labels: Labels = field(default_factory=dict)
 
     @property
     def percent(self) -> int:
@@ -43,7 +54,8 @@ def report(translations: Translations, extraction: Extraction) -> Progress:
         return _source_report(translations, extraction)
     translations.learn_glossary(extraction.catalogs)
     terms, faults = translations.terms
-    whole, shared = Progress(list(faults)), repr([terms, translations.glossary, source])
+    whole, off = Progress(list(faults)), translations.switched_off
+    shared = repr([terms, translations.glossary, source, sorted(off)])
     for name, messages in extraction.catalogs.items():
         names = [name, *sorted({each.home for each in messages if each.home})]
         key = digest(shared, *map(translations.digest, names), _digest(messages))
@@ -59,8 +71,16 @@ def report(translations: Translations, extraction: Extraction) -> Progress:
             whole.faults += _catalog_report(translations, name, [], "").faults
         elif name not in whole.pages or path not in translations.paths(name):
             whole.faults += _unused(path)
-    whole.faults = sorted(set(whole.faults))
+    whole.faults += _across_catalogs(translations, list(whole.pages.values()))
+    whole.faults = sorted({fault for fault in whole.faults if fault.kind not in off})
     return whole
+
+
+def _across_catalogs(translations: Translations, pages: list[Progress]) -> Iterator[Fault]:
+    yield from headings_differ(each for page in pages for each in page.headings)
+    path = terms_path(translations.book, translations.language)
+    listed = (Rendering(t.source, w, path, t.line) for t in translations.terms[0] for w in t.write)
+    yield from words_shared([*(each for page in pages for each in page.headwords), *listed])
 
 
 def _source_report(translations: Translations, extraction: Extraction) -> Progress:
@@ -74,7 +94,19 @@ def _source_report(translations: Translations, extraction: Extraction) -> Progre
 def _digest(messages: Sequence[Message]) -> str:
     dialects = {dialect: n for n, dialect in enumerate({each.dialect: 0 for each in messages})}
     texts = (f"{m.kind}\0{dialects[m.dialect]}\0{m.comment}\0{m.home}\0{m.key}" for m in messages)
-    return digest(repr(dialects), "\0".join(texts))
+    headings = [number for number, each in enumerate(messages) if each.is_heading]
+    return digest(repr([dialects, headings, _synonyms(messages)]), "\0".join(texts))
+
+
+def _synonyms(messages: Sequence[Message]) -> dict[str, list[str]]:
+    """The terms of one entry of a glossary stand on lines that follow each other."""
+    names, last = dict[str, list[str]](), None
+    for term in (each for each in messages if each.comment == GLOSSARY_TERM):
+        is_next = last and (last.path, last.line + 1) == (term.path, term.line)
+        names[term.key] = names[last.key] if last and is_next else []
+        names[term.key].append(term.text)
+        last = term
+    return names
 
 
 def _catalog_report(
@@ -83,7 +115,8 @@ def _catalog_report(
     catalogs = translations.catalogs(name)
     page = Progress([fault for catalog in catalogs for fault in catalog.faults], key=key)
     states: dict[str, str] = {}
-    absent, needed = set(), set()
+    absent, needed, synonyms = set(), set(), _synonyms(messages)
+    page.labels = labels_of(translations, name, messages)
     for message in messages:
         found, text = translations.find(name, message), message.key
         page.faults += found.faults
@@ -92,9 +125,17 @@ def _catalog_report(
             absent.add(text)
         if not found.is_shipped:  # or a language that nobody has begun would be half done
             needed.add(text)
+        if found.text and found.entry and not found.entry.deliberate:
+            place = found.path, found.entry.line
+            if message.is_heading:
+                page.headings.append(Rendering((text,), found.text, *place))
+            elif message.comment == GLOSSARY_TERM:
+                names = printed(found.verdict.source), *synonyms[text]
+                page.headwords.append(Rendering(names, printed(found.verdict.spans), *place))
+    page.faults += _short_copies(translations, name, messages)
     if absent and catalogs[0].entries and not errors(catalogs[0].faults):
         behind = f"it lacks {len(absent)} of the source's messages; run `proofbook update`"
-        page.faults.append(Fault(catalogs[0].path, 1, behind, warning=True))
+        page.faults.append(warning(catalogs[0].path, 1, behind, "catalog"))
     for text, state in states.items():
         page.messages[state] += 1
         page.words[state] += len(split_words(text)) if text in needed else 0
@@ -106,8 +147,28 @@ def _catalog_report(
                 is_unsafe = found.verdict.is_unsafe
                 page.faults.append(fault if is_unsafe else _mild(fault, "the entry is not used"))
     translations.keep_verdicts(name)
-    page.faults = list(dict.fromkeys(page.faults))
+    page.faults = [f for f in dict.fromkeys(page.faults) if f.kind not in translations.switched_off]
+    page.headings = list(dict.fromkeys(page.headings))
     return page
+
+
+def _short_copies(
+    translations: Translations, name: str, messages: Sequence[Message]
+) -> Iterator[Fault]:
+    source = translations.book.source_language
+    if source.base == translations.language.base:
+        return
+    copies, others = list[Found](), list[tuple[str, str]]()
+    for message in (each for each in messages if each.kind not in BLOCKS):
+        found = translations.find(name, message)
+        if found.text and found.text != message.text:
+            others.append((message.text, found.text))
+        elif found.text and found.entry and not (found.entry.deliberate or found.faults):
+            copies.append(found)
+    texts = [said(each.verdict.source, source) for each in copies]
+    for found, is_left in zip(copies, short_copies(texts, others), strict=False):
+        if is_left and found.entry:
+            yield warning(found.path, found.entry.line, COPY, "untranslated")
 
 
 def _unused(path: Path) -> Iterator[Fault]:
@@ -115,28 +176,28 @@ def _unused(path: Path) -> Iterator[Fault]:
         _mild(each, "no page uses this catalog") for each in errors(read_catalog(path).faults)
     )
     unused = "no page uses this catalog; `proofbook update` carries over what it can"
-    yield Fault(path, 0, f"{unused}, and then it may be deleted", warning=True)
+    yield warning(path, 0, f"{unused}, and then it may be deleted", "catalog")
 
 
 def _mild(fault: Fault, why: str) -> Fault:
-    return replace(fault, message=f"{fault.message} ({why})", warning=True)
+    return warning(fault.path, fault.line, f"{fault.message} ({why})", "catalog")
 
 
 def source_faults(book: Book, extraction: Extraction) -> list[Fault]:
     """Numbers that the author typed where a role belongs, and faults in the source's catalogs."""
     language = book.source_language
 
-    def problems(message: Message) -> Iterator[str]:
+    def problems(message: Message) -> Iterator[tuple[str, str]]:
         words = prose(parse(message), message.kind)
-        yield from typed_numbers(words, message.kind)
-        yield from half_width(words, language)
+        yield from ((each, "typed-number") for each in typed_numbers(words, message.kind))
+        yield from ((each, "punctuation") for each in half_width(words, language))
 
     def typed(messages: list[Message]) -> list[Fault]:
         return [
-            Fault(message.path, message.line, warning, warning=True)
+            warning(message.path, message.line, *problem)
             for message in messages
             if language.unspaced or re.search(r"\d", message.text)
-            for warning in problems(message)
+            for problem in problems(message)
         ]
 
     faults = translated_source(book)

@@ -6,7 +6,7 @@ from messages import message
 from proofbook.base.languages import find_language
 from proofbook.translations.inline import parse
 from proofbook.translations.rules import style
-from proofbook.translations.rules.style import typed_numbers, typography
+from proofbook.translations.rules.style import half_width, spacing, typed_numbers
 from proofbook.translations.rules.terms import forbidden_renderings, read_terms
 
 LOCALE = Path(__file__).parents[2] / "locale"
@@ -14,6 +14,10 @@ LOCALE = Path(__file__).parents[2] / "locale"
 
 def prose(text, kind):
     return style.prose(parse(message(text, kind)), kind)
+
+
+def typography(words, language):
+    return [*half_width(words, language), *spacing(words, language)]
 
 
 def numbers(text, english=""):

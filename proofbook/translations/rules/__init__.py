@@ -4,18 +4,27 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 from unicodedata import normalize
 
 from proofbook.base.languages import ENGLISH, Language
 from proofbook.base.limits import MESSAGE_CHARACTERS
 from proofbook.translations.inline import as_meant, parse
-from proofbook.translations.inline.spans import Span
-from proofbook.translations.message import SPHINX_WORDS, WORDS, Message
+from proofbook.translations.inline.spans import BLOCKS, Span
+from proofbook.translations.message import IMAGE, SPHINX_WORDS, WORDS, Message
 from proofbook.translations.po import Entry
-from proofbook.translations.rules import allowed, markup, style, wording
+from proofbook.translations.rules import (
+    allowed,
+    coverage,
+    markup,
+    numerals,
+    quotations,
+    style,
+    wording,
+)
 from proofbook.translations.rules.pieces import MEASURED, Markup, Piece
+from proofbook.translations.rules.said import said
 from proofbook.translations.rules.terms import Term, forbidden_renderings
 
 _MEASURED_NAME = re.compile(r"[{｛]\s*measured\s*[}｝]|:measured:", re.IGNORECASE)
@@ -26,12 +35,24 @@ _FILLED = re.compile(r"[\w.]*(?:![rsa])?(?::[^{}\s]*)?")
 _PRINTF = re.compile(r"%%|(%\(\w+\)[sdr]|(?<!\d)%[sd]\b)", re.ASCII)
 
 
+class Remark(str):
+    """The words of a warning, which know its kind."""
+
+    kind: str  # one of `base.kinds.KINDS`
+
+
+def remarks(kind: str, texts: Iterable[str]) -> Iterator[Remark]:
+    for remark in map(Remark, dict.fromkeys(texts)):
+        remark.kind = kind
+        yield remark
+
+
 class Verdict(NamedTuple):
     source: list[Span]
     text: str  # the translation as it is meant
     spans: list[Span]
     errors: list[str]
-    warnings: list[str]
+    warnings: list[Remark]
     #: Whether the errors are of what could act or crash a build, and not only of what was lost.
     is_unsafe: bool = False
 
@@ -65,13 +86,30 @@ def judge(
         touches = "a digit touches a {measured} role, and would be read as part of its value"
         verdict.errors.append(touches)
     if not entry.deliberate:
-        verdict.warnings.extend(style.typed_numbers(theirs, kind, ours))
-        verdict.warnings.extend(style.changed_units(source, verdict.spans, kind))
-        verdict.warnings.extend(forbidden_renderings(terms, ours, theirs))
-        verdict.warnings.extend(style.typography(theirs, language))
+        warn = verdict.warnings.extend
+        # After an error the text may not be read as it was meant.
+        if not (verdict.errors or kind in {*BLOCKS, "fixed"} or message.text.startswith(IMAGE)):
+            warn(list(_meaning(verdict, written_in, language)))
+        warn(remarks("typed-number", style.typed_numbers(theirs, kind, ours)))
+        warn(remarks("unit", style.changed_units(source, verdict.spans, kind)))
+        warn(remarks("term", forbidden_renderings(terms, ours, theirs)))
+        warn(remarks("punctuation", style.half_width(theirs, language)))
+        warn(remarks("spacing", style.spacing(theirs, language)))
         if written_in.cjk and not language.cjk:
-            verdict.warnings.extend(style.left_from_cjk(ours, theirs))
+            warn(remarks("punctuation", style.left_from_cjk(theirs)))
     return verdict._replace(errors=verdict.errors[:_MOST], warnings=verdict.warnings[:_MOST])
+
+
+def _meaning(verdict: Verdict, written_in: Language, language: Language) -> Iterator[Remark]:
+    ours, theirs = said(verdict.source, written_in), said(verdict.spans, language)
+    yield from remarks("brackets", quotations.unpaired(ours, theirs))
+    # Either would explain why a number or a quotation is not there.
+    yield from (left := list(remarks("untranslated", coverage.left_as_it_was(ours, theirs))))
+    yield from (dropped := list(remarks("omission", coverage.omissions(ours, theirs))))
+    if not (dropped or ours.text == theirs.text):
+        yield from remarks("quotation", quotations.altered(ours, theirs))
+        if not (left or any(each.kind == "numeral" for each in verdict.warnings)):
+            yield from remarks("numeral", numerals.faults(ours, theirs))
 
 
 def _unsafe(message: Message, verdict: Verdict, catalog: str) -> Iterator[str]:
@@ -105,7 +143,8 @@ def _compare(message: Message, verdict: Verdict, deliberate: bool) -> None:
         errors += markup.differences(ours, theirs, text)
         if not errors and kind in {"markdown", "rst"}:
             errors += list(markup.leftovers(ours.prose, theirs.prose)) or _unclosed(source, spans)
-        warnings += [*_constants(ours, theirs), *markup.renamed_references(ours, theirs)]
+        warnings += remarks("numeral", _constants(ours, theirs))
+        warnings += remarks("link", markup.renamed_references(ours, theirs))
 
 
 def _debris(original: str, translation: str, kind: str) -> Iterator[str]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from proofbook.translations.inline.spans import Span, split_target
 from proofbook.translations.rules.pieces import term_key
@@ -14,13 +14,13 @@ Glossary = Mapping[str, list[str]]
 def make_glossary(pairs: Iterable[tuple[list[Span], list[Span]]]) -> Glossary:
     """From each headword and its translation."""
     glossary: dict[str, list[str]] = {}
-    for ours, theirs in sorted((_printed(a), _printed(b)) for a, b in pairs):
+    for ours, theirs in sorted((printed(a), printed(b)) for a, b in pairs):
         glossary.setdefault(term_key(ours), []).append(ours)
         glossary.setdefault(term_key(theirs), []).insert(0, ours)
     return glossary
 
 
-def _printed(headword: list[Span]) -> str:
+def printed(headword: list[Span]) -> str:
     """Without its markup, and without its key for the index."""
     shown = (span.text for span in headword if span.kind in {"text", "escaped", "code", "role"})
     return " ".join("".join(shown).split()).partition(" : ")[0]
@@ -30,6 +30,17 @@ def term_targets(spans: list[Span]) -> list[str]:
     """The terms that the roles lead to, as they are typed."""
     roles = (span for span in spans if span.kind == "role" and span.name in {"term", "std:term"})
     return list(dict.fromkeys(split_target(role.text)[1] or role.text for role in roles))
+
+
+def misnamed_terms(spans: list[Span], source: list[Span], glossary: Glossary) -> Iterator[str]:
+    """A role that leads to one entry of the glossary, and shows the word for another."""
+    ours = {term_key(split_target(span.text)[0]) for span in source if span.kind == "role"}
+    for role in (span for span in spans if span.kind == "role" and span.name == "term"):
+        shown, target = split_target(role.text)
+        meant, led_to = (set(glossary.get(term_key(each or ""), ())) for each in (shown, target))
+        if meant and led_to and not meant & led_to and not ours & set(map(term_key, meant)):
+            other = f"for {min(meant)!r} in the glossary"
+            yield f"{shown!r} stands for {min(led_to)!r} here, and {other}"
 
 
 def resolve_terms(

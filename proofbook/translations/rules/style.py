@@ -114,18 +114,14 @@ def half_width(words: str, language: Language) -> Iterator[str]:
     return _breaches(words, _HALF_WIDTH if language.unspaced else {})
 
 
-def typography(words: str, language: Language) -> Iterator[str]:
-    return _breaches(
-        words, {"zh": _HALF_WIDTH | _SPACING, "ja": _HALF_WIDTH}.get(language.base, {})
-    )
+def spacing(words: str, language: Language) -> Iterator[str]:
+    return _breaches(words, _SPACING if language.base == "zh" else {})
 
 
-def left_from_cjk(source_words: str, words: str) -> Iterator[str]:
+def left_from_cjk(words: str) -> Iterator[str]:
     """In a translation from Chinese, Japanese or Korean into another script."""
     if not re.search(f"[{HAN}{KANA}{HANGUL}]", words):
         yield from _breaches(words, _FULL_WIDTH)
-    elif words == source_words:
-        yield "the translation is a copy of the source"
 
 
 def _breaches(words: str, rules: dict[str, str]) -> Iterator[str]:

@@ -5,13 +5,14 @@ from __future__ import annotations
 import re
 import tomllib
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from unicodedata import normalize
 
 from proofbook.base.faults import BookError, Fault, near_miss
 from proofbook.base.files import decode
+from proofbook.base.kinds import warning
 from proofbook.base.writing_systems import is_cjk
 
 _KEYS = ("also", "write", "never")
@@ -24,6 +25,7 @@ class Term:
     source: tuple[str, ...]
     write: tuple[str, ...]
     never: tuple[str, ...]
+    line: int = field(default=0, compare=False, repr=False)
 
 
 class TermList(list[Term]):
@@ -54,22 +56,27 @@ def read_terms(path: Path) -> tuple[list[Term], list[Fault]]:
         text = normalize("NFC", decode(path.read_bytes(), path)) if path.is_file() else ""
         table = tomllib.loads(text)
     except BookError as error:
-        return [], [replace(fault, warning=True) for fault in error.faults]
+        return [], [warning(path, each.line, each.message, "catalog") for each in error.faults]
     except tomllib.TOMLDecodeError as error:
         place = re.search(r"line (\d+)", str(error))
         line = int(place[1]) if place else len(text.splitlines())
         reason = str(error).partition(" (at ")[0]
-        return [], [Fault(path, line, f"not valid TOML: {reason}", warning=True)]
-    terms, faults = TermList(), []
+        return [], [warning(path, line, f"not valid TOML: {reason}", "catalog")]
+    terms, faults, lines = TermList(), [], _lines(text)
     for name, value in table.items():
+        line = lines.get(name, 0)
         try:
             also, write, never = _lists(value)
-            terms.append(Term((name, *also), write, never))
+            terms.append(Term((name, *also), write, never, line))
         except ValueError as error:
-            start = re.search(rf"""(?m)^[ \t\["']*{re.escape(name)}["'\] ]*(?:=|$)""", text)
-            line = text.count("\n", 0, start.start()) + 1 if start else 0
-            faults.append(Fault(path, line, f"the term {name!r} {error}", warning=True))
+            faults.append(warning(path, line, f"the term {name!r} {error}", "catalog"))
     return terms, faults
+
+
+def _lines(text: str) -> dict[str, int]:
+    """Where each term seems to start. tomllib does not say."""
+    lines = reversed(list(enumerate(text.split("\n"), 1)))
+    return {each.partition("=")[0].strip(" \t\r[]\"'"): number for number, each in lines}
 
 
 def _lists(value: object) -> Iterator[tuple[str, ...]]:
