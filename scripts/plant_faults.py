@@ -103,8 +103,10 @@ class Planter:
         return self._edit(text, "[（）“”《》]", lambda _: "")
 
     def one_word_for_two(self, message: Message, text: str) -> str | None:
-        others = [each for each in self.headwords if each != text]
-        return self.random.choice(others) if message.comment == GLOSSARY_TERM else None
+        if message.comment != GLOSSARY_TERM or text not in self.headwords:
+            return None
+        self.headwords.remove(text)  # and the other must keep its word
+        return self.headwords.pop(self.random.randrange(len(self.headwords)))
 
 
 #: Each fault, and the kind of warning that must find it.

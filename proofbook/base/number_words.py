@@ -36,14 +36,14 @@ def number_words(language: Language) -> NumberWords:
         is_ordinal = "ordinal" in name
         known = words.ordinals if is_ordinal else words.cardinals
         for number in range(1, _FEW + 1) if is_ordinal else _NUMBERS:
-            parts = re.split(r"[\s-]+", rules.format(number).replace("\xad", "").casefold())
+            parts = re.split(r"[\s-]+", rules.format(number).replace("\xad", "").lower())
             if number >= 100 and len(parts) == 2:  # "one hundred", "milioni moja"
                 parts = [part for part in parts if known.get(part) != 1]
             if len(parts) == 1:
                 known.setdefault(parts[0], number)
         for scale in () if is_ordinal else (10**3, 10**6, 10**9):
             for times in (2, 5):  # "dos millones", "пять тысяч"
-                first, *rest = rules.format(times * scale).casefold().split()
+                first, *rest = rules.format(times * scale).lower().split()
                 if len(rest) == 1 and known.get(first) == times:
                     known.setdefault(rest[0], scale)
     return words
@@ -55,4 +55,4 @@ def month_names(language: Language) -> dict[str, int]:
 
     forms = Locale.parse(language.tag.removesuffix("-valencia"), sep="-").months
     names = (forms[use][width] for use in forms for width in ("wide", "abbreviated"))
-    return {name.casefold().rstrip("."): month for each in names for month, name in each.items()}
+    return {name.lower().rstrip("."): month for each in names for month, name in each.items()}

@@ -13,7 +13,7 @@ import numpy
 from matplotlib.figure import Figure
 from matplotlib.patches import Ellipse, FancyBboxPatch, Patch, Polygon, Rectangle, RegularPolygon
 from matplotlib.text import Text
-from matplotlib.transforms import Bbox
+from matplotlib.transforms import Bbox, BboxBase
 
 from proofbook.base.writing_systems import SHAPED
 from proofbook.drawings.fit import Layout, Placed
@@ -143,7 +143,7 @@ def _anchor(text: Text, box: Bbox, point: float) -> tuple[float, float]:
     return xs.get(across, middle[0]), ys.get(text.get_verticalalignment(), middle[1])
 
 
-def _holds(outer: Bbox, inner: Bbox) -> bool:
+def _holds(outer: BboxBase, inner: Bbox) -> bool:
     return outer.contains(inner.x0, inner.y0) and outer.contains(inner.x1, inner.y1)
 
 

@@ -41,10 +41,11 @@ class Remark(str):
     kind: str  # one of `base.kinds.KINDS`
 
 
-def remarks(kind: str, texts: Iterable[str]) -> Iterator[Remark]:
-    for remark in map(Remark, dict.fromkeys(texts)):
+def remarks(kind: str, texts: Iterable[str]) -> list[Remark]:
+    made = list(map(Remark, dict.fromkeys(texts)))
+    for remark in made:
         remark.kind = kind
-        yield remark
+    return made
 
 
 class Verdict(NamedTuple):
@@ -104,8 +105,8 @@ def _meaning(verdict: Verdict, written_in: Language, language: Language) -> Iter
     ours, theirs = said(verdict.source, written_in), said(verdict.spans, language)
     yield from remarks("brackets", quotations.unpaired(ours, theirs))
     # Either would explain why a number or a quotation is not there.
-    yield from (left := list(remarks("untranslated", coverage.left_as_it_was(ours, theirs))))
-    yield from (dropped := list(remarks("omission", coverage.omissions(ours, theirs))))
+    yield from (left := remarks("untranslated", coverage.left_as_it_was(ours, theirs)))
+    yield from (dropped := remarks("omission", coverage.omissions(ours, theirs)))
     if not (dropped or ours.text == theirs.text):
         yield from remarks("quotation", quotations.altered(ours, theirs))
         if not (left or any(each.kind == "numeral" for each in verdict.warnings)):

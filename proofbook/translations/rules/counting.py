@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterator
 from decimal import Decimal
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from proofbook.base.languages import Language
 from proofbook.base.number_words import number_words
 from proofbook.base.numbers import marks_of
 
-_DIGITS = r"\d{1,3}(?:[ \xa0\u202f\u2009'’]\d{3}(?!\d))+(?:[.,]\d+)?|\d+(?:[.,٫٬．]\d+)*"
+_DIGITS = re.compile(
+    r"(?=\d)(?:\d{1,3}(?:[ \xa0\u202f\u2009'’]\d{3}(?!\d))+(?:[.,]\d+)?|\d+(?:[.,٫٬．]\d+)*)"
+)
 _LETTERS = r"(?:[^\W\d_]|[\u0900-\u0963\u0970-\u0dff])+"
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:,\d{2,3})*,\d{3}(?:\.\d+)?|\d+(?:\.\d+)?")
 _HAN = dict(zip("〇一二三四五六七八九十", range(11), strict=True))
@@ -29,6 +30,8 @@ _SUFFIXES = {"k": 10**3, "K": 10**3, "M": 10**6, "B": 10**9}
 _HOMONYMS = {"it": {"sei"}, "fr": {"neuf", "cent"}, "tr": {"yüz", "altı"}, "fi": {"kuusi"}}
 _HALF = re.compile(r"(?i)(?:half a|medio|meio|demi|halbe|mezzo)[ -]$|半$")
 _DEFINITE = re.compile(r"(?i)\b(?:the|its|their|these|those) $")
+_SCALES = {Decimal(10**n) for n in range(1, 13)}
+_JOINT = re.compile(r"[\s-]?|[ -](?:and|y|e|et|și|i)[ -]")
 _LONGEST = 40  # characters of a number that is reckoned with
 
 
@@ -41,6 +44,7 @@ class Number(NamedTuple):
     #: Whether it surely counts something, unlike "one" in "one of them" or 2 in "md2html".
     is_sure: bool = False
     is_known: bool = False  # "the two", which a translation may as well name
+    is_ordinal: bool = False
 
 
 class _Atom(NamedTuple):
@@ -62,33 +66,46 @@ def numbers_in(text: str, language: Language) -> list[Number]:
 
 
 @cache
-def _pattern(language: Language) -> re.Pattern[str]:
-    own = {"ko": r"(?<=\d)[백천만억]", "fr": f"[Qq]uatre-vingts?|{_LETTERS}"}
-    words = f"[{''.join(_HAN)}]" if language.unspaced else own.get(language.base, _LETTERS)
-    return re.compile(f"({_DIGITS})|{words}")
-
-
-def _atoms(text: str, language: Language) -> Iterator[_Atom]:
+def _words(language: Language) -> dict[str, tuple[Decimal, bool]]:
+    """Each with its value, and whether it is an ordinal."""
     cardinals, ordinals = (_HAN, {}) if language.unspaced else number_words(language)
     if language.base == "ko":  # whose words are of one syllable, and mean much else
-        cardinals = _KOREAN_SCALES
+        cardinals, ordinals = _KOREAN_SCALES, {}
     elif language.base == "fr":
         cardinals = {**cardinals, "quatre-vingt": 80, "quatre-vingts": 80}
-    for found in _pattern(language).finditer(text):
-        if found[1]:
-            yield _Atom(*found.span(), _value(found[0], language), is_digits=True)
-        elif (word := found[0].casefold()) in cardinals:
-            yield _Atom(*found.span(), Decimal(cardinals[word]))
-        elif word in ordinals:
-            yield _Atom(*found.span(), Decimal(ordinals[word]), is_ordinal=True)
+    values = {**ordinals, **cardinals}
+    return {word: (Decimal(value), word not in cardinals) for word, value in values.items()}
+
+
+@cache
+def _pattern(language: Language) -> re.Pattern[str]:
+    """Finds what may be a number's word, in lower case."""
+    if language.unspaced:
+        return re.compile(f"[{''.join(_HAN)}]")
+    if language.base == "en":  # the usual source, and it has few: this passes over the rest
+        return re.compile(rf"\b(?=[befhmnostz])(?:{'|'.join(_words(language))})\b")
+    own = {"ko": r"(?<=\d)[백천만억]", "fr": f"quatre-vingts?|{_LETTERS}"}
+    return re.compile(own.get(language.base, _LETTERS))
+
+
+def _atoms(text: str, language: Language) -> list[_Atom]:
+    words, lowered = _words(language), text.replace("İ", "i").lower()  # of the same length
+    atoms = [
+        _Atom(*found.span(), known[0], False, known[1])
+        for found in _pattern(language).finditer(lowered)
+        if (known := words.get(found[0]))
+    ]
+    for found in _DIGITS.finditer(text):
+        atoms.append(_Atom(*found.span(), _value(found[0], language), is_digits=True))
+    return sorted(atoms)
 
 
 def _continues(run: list[_Atom], atom: _Atom, between: str) -> bool:
     """By the grammar that most languages share: "two hundred and six", but not "two three"."""
     last = run[-1]
-    if last.value is None or atom.value is None or last.is_ordinal or len(run) > 20:
+    if len(between) > 5 or not _JOINT.fullmatch(between):
         return False
-    if not re.fullmatch(r"[\s-]?|[ -](?:and|y|e|et|și|i)[ -]", between):
+    if last.value is None or atom.value is None or last.is_ordinal or len(run) > 20:
         return False
     if atom.is_digits:  # 1 万 2000
         return not last.is_digits and last.value >= 10**4 > atom.value and run[0].is_digits
@@ -103,12 +120,14 @@ def _continues(run: list[_Atom], atom: _Atom, between: str) -> bool:
 
 
 def _is_scale(atom: _Atom) -> bool:
-    is_word = not (atom.is_digits or atom.is_ordinal)
-    return is_word and atom.value in {10**n for n in range(1, 13)}
+    return atom.value in _SCALES and not (atom.is_digits or atom.is_ordinal)
 
 
 def _number(run: list[_Atom], text: str, language: Language) -> Number:
     first, end = run[0], run[-1].end
+    is_ordinal = run[-1].is_ordinal or text[first.start - 1 : first.start] == "第"
+    if len(run) == 1 and first.value == 1 and not first.is_digits:
+        return Number(text[first.start : end], "1", is_ordinal=is_ordinal)
     typed, before, after = (
         text[first.start : end],
         text[max(first.start - 8, 0) : first.start],
@@ -116,7 +135,8 @@ def _number(run: list[_Atom], text: str, language: Language) -> Number:
     )
     if first.is_digits and len(run) == 1:
         is_in_name = re.search("[A-Za-z_]-?$", before) or re.match(r"\d[A-Za-z]", typed + after)
-        return _in_digits(typed, after, language)._replace(is_sure=not is_in_name)
+        suffix = after[:1] if after[:1] in _SUFFIXES and not after[1:].isalpha() else ""
+        return _in_digits(typed, suffix, not is_in_name, language)
     parts = list[Decimal]()
     for atom in run:
         value, smaller = atom.value or Decimal(), Decimal()
@@ -127,30 +147,36 @@ def _number(run: list[_Atom], text: str, language: Language) -> Number:
     if first.is_digits:
         return Number(typed, _plain(total), ((_plain(first.value or total),),), True, True)
     if language.unspaced:
-        is_sure = bool(_COUNTERS.match(after)) and before[-1:] not in set("几数上第")
+        is_sure = bool(_COUNTERS.match(after)) and before[-1:] not in {
+            *"几数上第",
+            *_HAN,
+        }  # 五六个 is a guess
     else:
-        is_sure = not (run[-1].is_ordinal or "-" in (before[-1:], after[:1]))
-        is_sure &= typed.casefold() not in _HOMONYMS.get(language.base, ())
+        is_sure = not (is_ordinal or "-" in (before[-1:], after[:1]))
+        is_sure &= typed.lower() not in _HOMONYMS.get(language.base, ())
         if len(run) == 1 and total >= 100 and _is_scale(first):  # "several hundred"
-            is_sure &= before.casefold().endswith(" a ")
+            is_sure &= before.lower().endswith(" a ")
     others = [tuple(map(_plain, parts))] if " " in typed and len(parts) > 1 else []
     if total >= 100 and _HALF.search(before):
         others.append((_plain(total / 2),))
+    is_sure &= total > 1
     is_known = total == 2 and bool(_DEFINITE.search(before))
-    return Number(typed, _plain(total), (*others,), False, is_sure and total > 1, is_known)
+    return Number(typed, _plain(total), (*others,), False, is_sure, is_known, is_ordinal)
 
 
-def _in_digits(typed: str, after: str, language: Language) -> Number:
+@lru_cache(maxsize=1000)
+def _in_digits(typed: str, suffix: str, is_sure: bool, language: Language) -> Number:
     digits = _latin(typed)
     value, parts = _value(typed, language), tuple(map(_unpadded, re.findall(r"\d+", digits)))
-    others = [(digits,)] if len(parts) > 1 else []  # as a translator may have copied it
+    others: list[tuple[str, ...]] = [(digits,)] * (len(parts) > 1)  # as it may have been copied
     if value is None or " " in digits or re.fullmatch(r"\d+,\d\d?", digits):
         others.append(parts)
     if "." in marks_of(language) and _GROUPED.fullmatch(digits):
         others.append((_unpadded(digits.replace(",", "")),))
-    if value is not None and after[:1] in _SUFFIXES and not after[1:].isalpha():
-        others.append((_plain(value * _SUFFIXES[after[0]]),))
-    return Number(typed, digits if value is None else _unpadded(f"{value:f}"), (*others,), True)
+    if value is not None and suffix:
+        others.append((_plain(value * _SUFFIXES[suffix]),))
+    read = digits if value is None else _unpadded(f"{value:f}")
+    return Number(typed, read, (*others,), True, is_sure)
 
 
 def _latin(typed: str) -> str:
@@ -158,6 +184,7 @@ def _latin(typed: str) -> str:
     return "".join(str(unicodedata.decimal(c, marks.get(c, " "))) for c in typed)
 
 
+@lru_cache(maxsize=1000)
 def _value(typed: str, language: Language) -> Decimal | None:
     """By the language's own marks, or else by the English."""
     digits = _latin(typed)

@@ -3,22 +3,24 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
+from proofbook.base.languages import Language
 from proofbook.base.writing_systems import script_of
 from proofbook.translations.rules.said import QUOTED, Said, excerpt, words_in
 
 #: How many Latin letters say as much as one character of these scripts.
 _WEIGHTS = {
-    "\u3400-\u9fff": 2.8,  # Han
-    "\u3041-\u30ff": 1.2,  # kana
-    "\uac00-\ud7af": 2.2,  # Hangul
-    "\u1200-\u137f": 1.7,  # Ethiopic
-    "\u0590-\u06ff": 1.25,  # Hebrew and Arabic
+    ("\u3400", "\u9fff"): 2.8,  # Han
+    ("\u3041", "\u30ff"): 1.2,  # kana
+    ("\uac00", "\ud7af"): 2.2,  # Hangul
+    ("\u1200", "\u137f"): 1.7,  # Ethiopic
+    ("\u0590", "\u06ff"): 1.25,  # Hebrew and Arabic
 }
-_NO_LETTERS = re.compile(r"[\0-/:-@\[-`{-¿\u2000-\u206f\u3000-\u303f\uff00-\uffff]+")
 _SENTENCE_END = re.compile(r"(?<=[.!?:;])[\"'’”)]*\s+|[。！？：；।።؟]\s*")
+_TWO_LATIN = re.compile(r"[A-ÿ] [a-zà-ÿ]")
 _PLAIN_WORD = re.compile(r"[A-Za-zÀ-ԯ]{3,}")
 _SHORT, _LONG = 30, 60  # letters. A short sentence may well be said in half as many
 _SHARED = {"vs", "etc", "et", "al", "ctrl", "alt", "cmd"}  # by many languages
@@ -29,8 +31,7 @@ _RUN = 3  # words in a row that show a copy
 def omissions(ours: Said, theirs: Said) -> Iterator[str]:
     if len(ours.text) < _SHORT / 3 or (whole := _length(ours.text)) < _SHORT:
         return
-    share = _length(theirs.text) / whole
-    if share >= 0.6:
+    if (share := _length(theirs.text) / whole) >= 0.6:
         return
     has_fewer = len(_sentences(theirs.text)) < len(_sentences(ours.text))
     with_fewer, with_as_many = (0.58, 0.42) if whole >= _LONG else (0.45, 0.25)
@@ -39,15 +40,14 @@ def omissions(ours: Said, theirs: Said) -> Iterator[str]:
 
 
 def _length(text: str) -> float:
-    letters = len(_NO_LETTERS.sub("", text))
-    if text.isascii():
-        return letters
-    return letters + sum((w - 1) * sum(map(len, runs.findall(text))) for runs, w in _scripts())
+    return sum(map(_weight, text))
 
 
 @cache
-def _scripts() -> list[tuple[re.Pattern[str], float]]:
-    return [(re.compile(f"[{letters}]+"), weight) for letters, weight in _WEIGHTS.items()]
+def _weight(character: str) -> float:
+    if unicodedata.category(character)[0] not in "LMN":
+        return 0
+    return next((w for (first, last), w in _WEIGHTS.items() if first <= character <= last), 1)
 
 
 def _sentences(text: str) -> list[str]:
@@ -63,6 +63,8 @@ def left_as_it_was(ours: Said, theirs: Said) -> Iterator[str]:
             yield COPY
         return
     given = QUOTED.sub(" ", theirs.own)
+    if theirs.language.cjk and _is_latin(ours.language) and not _TWO_LATIN.search(given):
+        return  # as most do, and soon
     runs, ends = set(_runs(words_in(given.casefold()))), set(map(str.strip, _sentences(given)))
     for sentence in _sentences(QUOTED.sub(" ", ours.own)):
         words = words_in(sentence)
@@ -79,13 +81,18 @@ def left_as_it_was(ours: Said, theirs: Said) -> Iterator[str]:
             return
 
 
+@cache
+def _is_latin(language: Language) -> bool:
+    return language.base == "en" or script_of(language) == "Latn"
+
+
 def _runs(words: list[str]) -> Iterator[tuple[str, ...]]:
     return zip(*(words[n:] for n in range(_RUN)), strict=False)
 
 
 def _ordinary(words: list[str], ours: Said, theirs: Said) -> float:
     """How many are of the source's language, and neither names nor code."""
-    is_latin = ours.language.base == "en" or script_of(ours.language) == "Latn"
+    is_latin = _is_latin(ours.language)
 
     def weight(word: str) -> float:
         if (word < "\u0370") != is_latin or word in _SHARED:

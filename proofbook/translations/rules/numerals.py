@@ -39,12 +39,13 @@ _WELL_KNOWN = {"en", "zh", "ja", "es", "pt", "it", "fr", "de", "ru"}
 
 
 def faults(ours: Said, theirs: Said) -> Iterator[str]:
-    wanted, given = numbers_in(ours.text, ours.language), numbers_in(theirs.text, theirs.language)
-    if not wanted:
+    if not (wanted := numbers_in(ours.text, ours.language)):
+        return
+    given = numbers_in(theirs.text, theirs.language)
+    if _but_articles(wanted) == _but_articles(given):
         return
     lost, added = _spare(wanted, given), _spare(given, wanted)
-    if not (lost or added):
-        return
+    added = [each for each in added if each.is_digits or each.value != "1"]
     in_source, in_translation = _values(wanted, ours, theirs), _values(given, theirs, ours)
     new = [each for each in added if not _is_in(each, ours, in_source)]
     for number in lost:
@@ -58,11 +59,31 @@ def faults(ours: Said, theirs: Said) -> Iterator[str]:
             yield _CHANGED.format(excerpt(number.typed), excerpt(other.typed))
         elif is_gone and _is_missed(number, theirs.language):
             yield f"the number {excerpt(number.typed)} is not in the translation"
-    # An article can stand in for a 1 that was changed, and "second" for a 2.
-    digits = ([each for each in side if each.is_digits] for side in (wanted, given))
-    hidden = (each for each in _spare(*digits) if each not in lost)
-    for number, other in zip(hidden, (each for each in new if each.is_digits), strict=False):
+    for number, other in _hidden(wanted, given, lost, added, new):
         yield _CHANGED.format(excerpt(number.typed), excerpt(other.typed))
+
+
+def _hidden(
+    wanted: list[Number],
+    given: list[Number],
+    lost: list[Number],
+    added: list[Number],
+    new: list[Number],
+) -> Iterator[tuple[Number, Number]]:
+    """The changes where an article, or another word, has stood in for the source's number."""
+    if not (extra := {each.value for each in added} - {"1"}):
+        return
+    ours, theirs = ([each for each in side if each.is_digits] for side in (wanted, given))
+    gone = (each for each in _spare(ours, theirs) if each not in lost)
+    yield from zip(gone, (n for n in _spare(theirs, ours) if n.value in extra), strict=False)
+    if not lost:  # a translation often spells out a two that its source implies
+        ones = (n for n in wanted if n.value == "1" and not (n.is_digits or n.is_ordinal))
+        more = (n for n in new if n.is_sure and not n.is_digits and n.value != "2")
+        yield from zip(ones, more, strict=False)
+
+
+def _but_articles(numbers: list[Number]) -> list[str]:
+    return sorted(each.value for each in numbers if each.is_digits or each.value != "1")
 
 
 def _spare(these: list[Number], those: list[Number]) -> list[Number]:
@@ -88,14 +109,15 @@ def _all_values(number: Number) -> list[str]:
 
 def _values(numbers: list[Number], text: Said, other: Said) -> set[str]:
     """With those in code that only this side has, since a translator may add code marks."""
-    pieces = " ".join(Counter(text.pieces) - Counter(other.pieces))
-    return {v for n in (*numbers, *numbers_in(pieces, text.language)) for v in _all_values(n)}
+    if pieces := " ".join({*text.pieces} - {*other.pieces}):
+        numbers = [*numbers, *numbers_in(pieces, text.language)]
+    return {value for each in numbers for value in _all_values(each)}
 
 
 def _is_in(number: Number, text: Said, values: set[str]) -> bool:
     def has(value: str) -> bool:
         pattern = "" if value in values else _hints(text.language, value)
-        return value in values or bool(pattern and re.search(pattern, text.text.casefold()))
+        return value in values or bool(pattern and re.search(pattern, text.text.lower()))
 
     readings = [(number.value,), *number.others]
     if re.fullmatch("[1-9]{2}", number.value) and text.language.base not in _WELL_KNOWN:
@@ -131,7 +153,7 @@ def _replacement(
     """Each side may have a number to spare for reasons of style, so it takes some evidence."""
     for other in added:
         is_new = any(other is each for each in new)
-        if other.value == "1" and not (other.is_digits and number.is_digits):
+        if other.value == "1" and not number.is_digits:
             continue  # an article
         if (
             not other.is_digits
@@ -142,7 +164,10 @@ def _replacement(
             continue  # half of the words for a number that is there
         if number.is_digits and other.is_digits and (is_gone or is_new or other.value != "1"):
             return other
-        if number.is_sure and is_new and (is_gone or other.is_sure):
+        if number.is_ordinal:
+            if is_new and other.is_ordinal:
+                return other
+        elif is_new and number.is_sure + is_gone + other.is_sure >= 2:
             return other
     return None
 

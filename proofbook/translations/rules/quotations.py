@@ -21,6 +21,7 @@ _INTRODUCTION = re.compile(
 _SINGLY_QUOTED = re.compile(
     r"(?<![A-Za-z\d])['‘]((?:[^'‘’]|(?<=\w)['’](?=\w)){1,200})['’](?![A-Za-z])"
 )
+_ANY_QUOTE = re.compile(r"""["„“”«»「『‘]|'(?<![A-Za-z]')""")
 _PRINTABLE = re.compile(f"[\\s!-~‘’…{GAP}]+")
 _WORD = re.compile(r"\w+(?:'\w+)*", re.ASCII)
 _MOST = 20  # quotations of one entry that are looked into
@@ -33,7 +34,7 @@ _ITEM = re.compile(r"(?:^|[\s，。：；、])(?:\d\d?|[^\W\d_]|[ivx]+)$")
 
 
 def altered(ours: Said, theirs: Said) -> Iterator[str]:
-    if not (quotes := _quotes(ours.text)):
+    if not (_ANY_QUOTE.search(ours.text) and (quotes := _quotes(ours.text))):
         return
     whole, kept = _spaced(theirs.text), {_spaced(quote) for _, quote in quotes}
     changed = [each for _, quote in _quotes(theirs.text) if (each := _spaced(quote)) not in kept]

@@ -27,7 +27,7 @@ class Said(NamedTuple):
 
 
 def said(spans: list[Span], language: Language) -> Said:
-    text, own, pieces, depth = [], [], [], 0
+    text, own, pieces, depth = list[str](), [], [], 0
     opened = list[bool]()
     for span in spans:
         kind, words = span.kind, ""
