@@ -74,17 +74,17 @@ def in_order(faults: Iterable[Fault]) -> list[Fault]:
 
 
 def summed_up(faults: Iterable[Fault], to_see_all: str) -> list[Fault]:
-    """In order. Of a warning that is repeated, the first few stay, and the next counts the rest."""
+    """In order. Of a warning that is repeated, the first few stay, and the last counts the rest."""
     faults = in_order(faults)
     counts, seen, shown = Counter(map(_group, faults)), Counter[object](), []
     for fault in faults:
         seen[group := _group(fault)] += 1
-        if counts[group] <= _MANY or seen[group] <= _FEW:
+        if counts[group] <= _MANY or seen[group] < _FEW:
             shown.append(fault)
-        elif seen[group] == _FEW + 1:
-            rest = f"{counts[group] - _FEW} more like those above, from here on"
-            switch = f", and {SETTING} in conf.py can switch them off" * bool(fault.kind)
-            shown.append(replace(fault, message=f"{rest}; {to_see_all} lists them{switch}"))
+        elif seen[group] == _FEW:
+            rest = f"and {counts[group] - _FEW} more like it: {to_see_all} lists them"
+            switch = f", and {SETTING} can switch them off" * bool(fault.kind)
+            shown.append(replace(fault, message=f"{fault.message} ({rest}{switch})"))
     return shown
 
 

@@ -34,11 +34,11 @@ def book(tmp_path):
 @pytest.mark.slow
 def test_check_sums_up_a_repeated_warning_and_ends_with_the_errors(book):
     said = book.run("check", "-w", "all.txt", ok=False)
-    assert kinds(said) == ["punctuation"] * 6 + ["untranslatable"] * 6
-    assert re.search(r"index.po:\d+: warning: 19 more like those above.* -v lists them", said)
+    assert kinds(said) == ["punctuation"] * 5 + ["untranslatable"] * 5
+    assert re.search(r"index.po:\d+: warning: half-width .* 19 more like it: -v lists them", said)
     *lines, total = said.splitlines()
     assert total.endswith("errors, 36 warnings.")
-    assert [": error: " in line for line in lines] == [False] * 12 + [True] * (len(lines) - 12)
+    assert [": error: " in line for line in lines] == [False] * 10 + [True] * (len(lines) - 10)
     assert len(kinds(book.read("all.txt"))) == len(kinds(book.run("check", "-v", ok=False))) == 36
 
 
@@ -62,9 +62,9 @@ def test_builds_sum_up_too_and_never_hide_an_error_that_was_let_pass(tmp_path):
     page = figures + "\n\n".join(f"{step} `f`" for step in STEPS)
     book = TestBook(tmp_path, {"source/index.md": page, "source/drawings/all.py": drawing})
     book.translate("index", {f"{step} `f`": "步" for step in STEPS})
-    assert kinds(book.html("-l", "zh_CN", "--keep-going")) == ["alt"] * 6 + ["excused"] * 12
+    assert kinds(book.html("-l", "zh_CN", "--keep-going")) == ["alt"] * 5 + ["excused"] * 12
     said = book.sphinx("html", "out", "-D", "language=zh_CN", "-q", ok=False)
-    assert kinds(said) == ["alt"] * 6 and ": error: " in said.splitlines()[-1]
+    assert kinds(said) == ["alt"] * 5 and ": error: " in said.splitlines()[-1]
     assert kinds(book.sphinx("html", "out", "-v")) == ["alt"] * 12
     assert not kinds(book.sphinx("html", "out", "-D", "suppress_warnings=proofbook.alt.en"))
 

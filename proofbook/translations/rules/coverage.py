@@ -59,7 +59,8 @@ def left_as_it_was(ours: Said, theirs: Said) -> Iterator[str]:
     if ours.language.base == theirs.language.base:
         return
     if ours.text.split() == theirs.text.split():
-        if _ordinary(words_in(QUOTED.sub(" ", ours.own)), ours, theirs) >= 2:
+        fewest = 1 if ours.language.cjk and not theirs.language.cjk else 2
+        if _ordinary(words_in(QUOTED.sub(" ", ours.own)), ours, theirs) >= fewest:
             yield COPY
         return
     given = QUOTED.sub(" ", theirs.own)
