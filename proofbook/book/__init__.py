@@ -13,6 +13,7 @@ from importlib.util import decode_source
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from proofbook.base import kinds
 from proofbook.base.cache import Cache
 from proofbook.base.faults import BookError, Fault
 from proofbook.base.languages import ENGLISH, Language, find_language, no_language
@@ -40,6 +41,7 @@ class Book:
     source_language: Language
     latex_engine: str | None = None  # the author's own choice
     english_numbers: bool = False
+    suppress_warnings: tuple[str, ...] = ()
     #: Known only to `open`: the values that conf.py set, and the author's modules that it loads.
     settings_digest: str = ""
     conf_imports: tuple[Path, ...] = ()
@@ -110,6 +112,7 @@ class Book:
             source_language=language or ENGLISH,
             latex_engine=setting("latex_engine"),
             english_numbers=bool(setting("proofbook_english_numbers")),
+            suppress_warnings=kinds.names_in(setting(kinds.SETTING)),
         )
         if language is None:
             message = no_language(repr(setting(SETTING)))
@@ -187,7 +190,7 @@ class Book:
                 faults.append(Fault(folder, 0, no_language("this folder")))
             elif (other := first.setdefault(language.code, folder.name)) != folder.name:
                 message = f"{other} is the same language, and each is an edition; keep one folder"
-                faults.append(Fault(folder, 0, message, warning=True))
+                faults.append(kinds.warning(folder, 0, message, "catalog"))
         return faults
 
     def language(self, code: str) -> Language | None:

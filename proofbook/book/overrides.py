@@ -12,6 +12,7 @@ _LISTS = {
     *COPIED,
     "extensions",
     "locale_dirs",
+    "suppress_warnings",
     "templates_path",
     "html_theme_path",
     "latex_additional_files",

@@ -32,6 +32,7 @@ from proofbook.sphinxext.state import EDITIONS, Stop, edition_of
 from proofbook.translations.message import Extraction
 
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
+_KIND = re.compile(r" \[([a-z][\w.-]*)\]\Z")
 _WARNING = re.compile(
     r"^(?:(?P<path>.+?):(?:(?P<line>\d*):)? )?(?:WARNING|ERROR|CRITICAL|SEVERE): ", re.MULTILINE
 )
@@ -135,7 +136,9 @@ def _parse_warnings(book: Book, log: str) -> Iterator[Fault]:
         if not os.path.isfile(path) and os.path.isfile(page := os.path.splitext(path)[0]):
             path = Path(page)  # Sphinx took a file's name for a page's, and added a suffix
         message = log[found.end() : end].strip().removesuffix(" [proofbook]")
-        yield Fault(path, int(found["line"] or 0), message, warning=True)
+        named = _KIND.search(message)
+        message, kind = (message[: named.start()], named[1]) if named else (message, "")
+        yield Fault(path, int(found["line"] or 0), message, warning=True, kind=kind)
 
 
 def dependencies_of(app: Sphinx) -> dict[str, str]:

@@ -9,6 +9,7 @@ import click
 
 from proofbook.base.faults import BookError, Fault, errors, shown_path
 from proofbook.book import Book
+from proofbook.book.suppressed import still_on
 from proofbook.building.build import Result, build_editions
 from proofbook.building.stamps import Edition
 from proofbook.cli.options import (
@@ -41,11 +42,9 @@ def build(
     """Run the proofs that have no fresh record, then build the editions."""
     editions = chosen_editions(book, codes, formats)
     result = build_editions(book, editions, voice.progress, keep_going=keep_going, install=install)
-    result.faults += translated_source(book)
-    if not codes:
-        result.faults += book.language_faults()
-    for fault in sorted(set(result.faults)):
-        voice.fault(fault)
+    unused = [*translated_source(book), *([] if codes else book.language_faults())]
+    result.faults += still_on(book, unused)
+    voice.faults(result.faults, "-E -v")  # an edition warns only as it is built
     _say_where(editions, result, voice)
     if result.failed or errors(result.faults):
         sys.exit(1)

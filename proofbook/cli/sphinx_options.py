@@ -11,7 +11,8 @@ from typing import Any, TextIO
 
 import click
 
-from proofbook.base.faults import BookError
+from proofbook.base.faults import BookError, Fault
+from proofbook.base.kinds import in_order, summed_up
 from proofbook.book import Book
 from proofbook.book.overrides import Overrides
 
@@ -70,7 +71,7 @@ _OPTIONS = [
     _valued("-j", "--jobs", "Processes at a time.", default="auto", callback=_jobs, metavar="N"),
     _flag("-q", "--quiet", "Print only faults."),
     _flag("-Q", "--silent", "Print only what stops the command."),
-    _valued("-v", "--verbose", "Show Sphinx's own progress.", count=True),
+    _valued("-v", "--verbose", "Show Sphinx's own progress, and every warning.", count=True),
     _flag("-T", "--show-traceback", "Show where an exception arose."),
     _valued("-w", "--warning-file", "Write faults here too.", type=click.Path(dir_okay=False)),
     click.option("-N", "--no-color", is_flag=True, hidden=True, expose_value=False),
@@ -81,7 +82,8 @@ _OPTIONS = [
 class Voice:
     """Where a command's words go, under -q, -Q and -w."""
 
-    def __init__(self, quiet: bool, silent: bool, log: TextIO | None) -> None:
+    def __init__(self, quiet: bool, silent: bool, log: TextIO | None, verbose: int = 0) -> None:
+        self._verbose = verbose
         self._quiet, self._silent, self._log = quiet or silent, silent, log
 
     def progress(self, line: str) -> None:
@@ -93,6 +95,16 @@ class Voice:
             print(fault, file=self._log, flush=True)
         if not (self._silent and getattr(fault, "warning", False)):
             click.echo(fault, err=err)
+
+    def faults(
+        self, faults: Collection[Fault], to_see_all: str = "-v", *, err: bool = True
+    ) -> None:
+        """Errors come last. A repeated warning is summed up, but not in the file of -w."""
+        for fault in in_order(faults) if self._log else ():
+            print(fault, file=self._log, flush=True)
+        for fault in in_order(faults) if self._verbose else summed_up(faults, to_see_all):
+            if not (self._silent and fault.warning):
+                click.echo(fault, err=err)
 
 
 #: It goes with -W in many a SPHINXOPTS. Only a build stops early; the others always keep going.
@@ -124,7 +136,8 @@ def sphinx_options(command: Callable[..., None]) -> Callable[..., None]:
         manner = {name: rest.pop(name) for name in same}
         overrides = Overrides(tuple(settings.items()), tag, verbosity=verbose, **manner)
         with _log(warning_file) as log:
-            command(book=Book.open(Path.cwd(), overrides), voice=Voice(quiet, silent, log), **rest)
+            voice = Voice(quiet, silent, log, verbose)
+            command(book=Book.open(Path.cwd(), overrides), voice=voice, **rest)
 
     return functools.reduce(lambda made, option: option(made), reversed(_OPTIONS), run)
 

@@ -15,11 +15,14 @@ from sphinx.util import logging
 
 from proofbook.base.faults import BookError, Fault, errors
 from proofbook.base.files import decode
+from proofbook.base.kinds import TYPE, in_order, summed_up, switched_off, warning
+from proofbook.book.suppressed import misspelt_kinds
 from proofbook.measuring.wording import condition_faults
 from proofbook.sphinxext.compat import ignore_compiled_catalogs
 from proofbook.sphinxext.extraction import MessageLister, list_messages
 from proofbook.sphinxext.pages import pages_of
 from proofbook.sphinxext.state import Stop, edition_of
+from proofbook.translations.labels import overflows
 from proofbook.translations.report import report
 
 logger = logging.getLogger(__name__)
@@ -71,9 +74,13 @@ def stop_on_faults(app: Sphinx, builder: Builder) -> None:
     if app.config.proofbook_keep_going:
         source = edition.book.source_language.english_name if edition.translated else "English"
         shown = f"{{}} ({source} is shown in its place)".format
-        in_catalogs = [Fault(f.path, f.line, shown(f.message), warning=True) for f in in_catalogs]
+        in_catalogs = [warning(f.path, f.line, shown(f.message), "excused") for f in in_catalogs]
     unmet = [] if edition.extracting else list(_unmet(app))
-    _report(app, [*in_catalogs, *unmet, *(fault for page in pages for fault in page.faults)])
+    faults = [*in_catalogs, *unmet, *(fault for page in pages for fault in page.faults)]
+    if edition.image_suffix and not errors(faults):
+        labels = (page.labels for page in edition.report.pages.values())
+        faults += overflows(edition.translations, edition.pictures, labels, edition.image_suffix)
+    _report(app, [*faults, *misspelt_kinds(edition.book)])
 
 
 def _unmet(app: Sphinx) -> Iterator[Fault]:
@@ -89,11 +96,16 @@ def _unmet(app: Sphinx) -> Iterator[Fault]:
 
 
 def _report(app: Sphinx, faults: Iterable[Fault]) -> None:
-    faults = sorted(set(faults))
-    for fault in faults:
+    edition = edition_of(app.config)
+    off = switched_off(edition.book.suppress_warnings, edition.language)
+    faults = in_order(fault for fault in faults if fault.kind not in off)
+    # The command sums up the warnings of all its editions together.
+    is_whole = app.config.verbosity > 0 or edition.cache == edition.book.cache
+    for fault in faults if is_whole else summed_up(faults, "-v"):
         if fault.warning:
             place = f"{fault.path}:{fault.line}"
-            logger.warning("%s", fault.message, location=place, type="proofbook")
+            kind = fault.kind.partition(".")[2] or None
+            logger.warning("%s", fault.message, location=place, type=TYPE, subtype=kind)
     if errors(faults):
         release_machine(app, None)
         raise Stop(*errors(faults))

@@ -13,6 +13,7 @@ from sphinx.util.matching import Matcher
 from proofbook.base.cache import Cache
 from proofbook.base.faults import BookError, Fault
 from proofbook.base.files import looping_links
+from proofbook.base.kinds import switched_off
 from proofbook.base.languages import find_language, no_language
 from proofbook.book import Book
 from proofbook.book.assets import COPIED, named_paths
@@ -174,6 +175,8 @@ def _open_edition(app: Sphinx, config: Config) -> None:
     if language is None:
         raise Stop(Fault(book.conf_dir / "conf.py", 0, no_language(repr(config.language))))
     config.language = language.sphinx
+    if off := switched_off(book.suppress_warnings, language):  # Sphinx knows of no languages there
+        config.suppress_warnings = sorted({*book.suppress_warnings, *off})
     # Plain sphinx-build writes only to the folders that it was given.
     is_ours = Path(app.doctreedir).is_relative_to(book.workshop)
     cache = book.cache if is_ours else Cache(Path(app.doctreedir, "values"))

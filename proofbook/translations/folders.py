@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from proofbook.base.faults import BookError, Fault
+from proofbook.base.kinds import warning
 from proofbook.base.languages import Language, find_language, no_language
 from proofbook.base.spelling import composed, on_disk
 from proofbook.book import Book
@@ -62,7 +63,7 @@ def translated_source(book: Book) -> list[Fault]:
 
         if any(e.translated and e.msgstr != e.msgid for e in read_catalog(path).entries):
             problem = f"this catalog is not used, as {taken_for(book.source_language)}"
-            return [Fault(path, 0, problem, warning=True)]
+            return [warning(path, 0, problem, "catalog")]
     return []
 
 

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 #: The catalogs of no page: the book's title with the tool's words, and Sphinx's words.
 WORDS, SPHINX_WORDS = "proofbook", "sphinx"
 GLOSSARY_TERM = "Glossary term."
+LABEL = "A label in the drawing "
 INTERFACE = "Interface: "
 SUBSTITUTION = "The value of the substitution "
 #: Starts the text of a message that names an image's file.
@@ -62,6 +63,7 @@ class Message:
     dialect: Dialect = Dialect()  # noqa: RUF009
     home: str = ""  # the catalog of the page that this was included from
     context: str | None = None  # gettext's msgctxt, which parts two uses of one text
+    is_heading: bool = False
 
     @property
     def key(self) -> str:

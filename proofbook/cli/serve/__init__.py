@@ -15,6 +15,7 @@ import click
 from watchfiles import Change, DefaultFilter, watch
 
 from proofbook.base.faults import BookError, fault_of
+from proofbook.base.kinds import in_order
 from proofbook.book import Book
 from proofbook.building.build import Result, build_editions
 from proofbook.cli.options import (
@@ -62,10 +63,10 @@ def serve(
         for _change in _changes(book):
             server_pipe.send(replace(news, building=True))
             result = _build(book, codes, install, keep_going, voice)
-            found = sorted(set(result.faults))
+            found = in_order(result.faults)
             faults = list(map(str, found))
-            for fault in found if faults != news.faults or result.failed else ():
-                voice.fault(fault)
+            if faults != news.faults or result.failed:
+                voice.faults(found, "-E -v")
             is_first = not news.version
             version = str(time.time_ns()) if result.built or is_first else news.version
             server_pipe.send(news := News(version, faults=faults))

@@ -17,12 +17,14 @@ from sphinx.util.typing import OptionSpec
 
 from proofbook.base.faults import BookError, Fault, near_miss
 from proofbook.base.files import digest, mirror
+from proofbook.base.kinds import warning
 from proofbook.drawings.find import drawing_files
 from proofbook.sphinxext.compat import builder_of
 from proofbook.sphinxext.directives.nodes import drawing, plain, plain_message
 from proofbook.sphinxext.freshness import note_file
 from proofbook.sphinxext.pages import current_page, pages_of, use_at
 from proofbook.sphinxext.state import Stop, edition_of
+from proofbook.translations.message import LABEL
 
 FOLDER = "_drawings"
 
@@ -47,13 +49,13 @@ class DrawingDirective(SphinxDirective):
             note_file(self.env, path)
         alt = " ".join(self.options.get("alt", "").split())
         if not alt:
-            faults.append(Fault(use.path, use.line, "this drawing has no :alt: text", warning=True))
+            faults.append(warning(use.path, use.line, "this drawing has no :alt: text", "alt"))
         # Sphinx leaves an address with a scheme alone, and looks for no file.
         image = drawing(uri=f"drawing://{name}", name=name, alt=alt)
         self.set_source_info(image)
         figure += image
         figure.extend(self._caption())
-        comment = f"A label in the drawing {name}. Plain text; keep it about as short."
+        comment = f"{LABEL}{name}. Plain text; keep it about as short."
         figure.extend(plain(label, comment, figure) for label in sources.drawings[name].labels)
         self.options.setdefault("name", name)
         self.add_name(figure)

@@ -8,7 +8,7 @@ from docutils import nodes
 from sphinx.transforms import SphinxTransform
 from sphinx.util import nodes as sphinx_nodes
 
-from proofbook.base.faults import Fault
+from proofbook.base.kinds import warning
 from proofbook.base.writing_systems import script_of
 from proofbook.sphinxext.compat import heading_slugs
 from proofbook.sphinxext.directives.nodes import generated, notice
@@ -91,4 +91,4 @@ class FindUnextracted(SphinxTransform):
                 _, path, line = use_at(raw, "")
                 problem = f"text in an HTML block cannot be translated: {words[:40]!r}"
                 advice = 'write it in Markdown, or add "raw" to gettext_additional_targets'
-                page.faults.append(Fault(path, line, f"{problem}; {advice}", warning=True))
+                page.faults.append(warning(path, line, f"{problem}; {advice}", "untranslatable"))

@@ -20,7 +20,7 @@ from sphinx.util.nodes import (
     traverse_translatable_index,
 )
 
-from proofbook.base.faults import Fault
+from proofbook.base.kinds import warning
 from proofbook.sphinxext.compat import message_id
 from proofbook.sphinxext.directives.nodes import plain_message
 from proofbook.sphinxext.pages import current_page, use_at
@@ -106,7 +106,8 @@ class Translate(SphinxTransform):
         _, path, line = use_at(node, text)
         is_term = isinstance(node, nodes.term) and node["ids"]
         comment = node.get("comment", GLOSSARY_TERM if is_term else "")
-        return Message(str.__str__(text), path, line, kind, comment, dialect)
+        is_heading = isinstance(node, nodes.title | nodes.rubric)
+        return Message(str.__str__(text), path, line, kind, comment, dialect, is_heading=is_heading)
 
     def _markdown_parser(self, node: nodes.Element) -> MarkdownIt | None:
         """The one that read the node, or that of its page if a directive made the node."""
@@ -144,7 +145,7 @@ class Translate(SphinxTransform):
             if normpath(link["reftarget"]) not in ours:
                 problem = f"a translation may not link to the file {link['reftarget']}"
                 line = found.entry.line if found.entry else 0
-                self.page.faults.append(Fault(found.path, line, problem, warning=True))
+                self.page.faults.append(warning(found.path, line, problem, "link"))
                 link.parent.replace(link, link.children)
 
     def _replace(self, node: nodes.Element, message: Message, text: str) -> None:

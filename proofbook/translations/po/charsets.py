@@ -52,7 +52,7 @@ def _declared_encoding(data: bytes, path: Path, faults: list[Fault]) -> str:
     encoding = codecs.lookup(name).name
     if encoding != "utf-8" and _is_plainly_utf8(data, encoding):
         message = f"the header says charset={name} but the file is UTF-8; write charset=UTF-8"
-        faults.append(Fault(path, line, message, warning=True))
+        faults.append(Fault(path, line, message, warning=True, kind="proofbook.catalog"))
         return "utf-8"
     return encoding
 
