@@ -234,6 +234,7 @@ FRAGMENTS = [
 SHOWING = {"p", "a", "em", "strong", "code", "cite", "span", "b", "br", "ruby", "kbd", "abbr"}
 SHOWING |= {"section", "h1", "div", "math"}
 ATTRIBUTES = {"class", "id", "href", "lang", "title", "role", "xmlns", "display", "alttext"}
+ATTRIBUTES |= {"data-passage"}
 
 
 @pytest.mark.parametrize("suffix", ["md", pytest.param("rst", marks=pytest.mark.slow)])
