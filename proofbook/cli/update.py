@@ -13,6 +13,7 @@ from proofbook.book import Book
 from proofbook.building.extraction import extract
 from proofbook.cli.sphinx_options import Voice, always_keeps_going, fail_on_warnings, sphinx_options
 from proofbook.translations.folders import chosen_languages, taken_for, translated_source
+from proofbook.translations.message import Extraction
 from proofbook.translations.update import plan_update
 
 
@@ -30,17 +31,18 @@ def update(book: Book, voice: Voice, codes: tuple[str, ...], check: bool) -> Non
     faults += translated_source(book)
     if (source := book.source_language) in map(book.language, codes):
         voice.progress(f"No page needs a catalog in {source.folder}, as {taken_for(source)}.")
-    messages = extract(book).catalogs if languages else {}
+    found = extract(book) if languages else Extraction()
     changed = False
     for top in () if check else (book.scratch, *book.locale_dirs):
         for folder, _folders, _names in os.walk(top):
             sweep(folder)
     for language in languages:
-        plan = plan_update(book, language, messages)
+        plan = plan_update(book, language, found.catalogs, found.unlisted)
         faults += plan.faults
         for change in plan.changes:
-            if check and change.is_optional:
-                click.echo(f"{shown_path(change.path)}: `proofbook update` has new words for it")
+            if check and change.optional:
+                news = f"`proofbook update` has new {change.optional} for it"
+                click.echo(f"{shown_path(change.path)}: {news}")
                 continue
             changed = True
             if not check:

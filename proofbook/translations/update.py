@@ -3,39 +3,29 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import partial
+from itertools import islice
 from pathlib import Path
-from unicodedata import normalize
 
 from proofbook.base.faults import Fault, errors
 from proofbook.base.languages import Language
 from proofbook.book import Book
-from proofbook.translations.folders import book_path, catalog_files, catalog_path, terms_path
-from proofbook.translations.inline import parse
-from proofbook.translations.inline.spans import bare_spans, split_target
+from proofbook.translations.folders import catalog_files, catalog_path, terms_path
 from proofbook.translations.lookup import Translations
 from proofbook.translations.message import INTERFACE, WORDS, Message
+from proofbook.translations.places import OWN, places_of
 from proofbook.translations.po import Catalog, Entry
 from proofbook.translations.po.merge import merge, same_entries
 from proofbook.translations.po.read import read_catalog
-from proofbook.translations.po.write import catalog_bytes
+from proofbook.translations.po.wrapping import wrapping_of
+from proofbook.translations.po.write import Layout, catalog_bytes
+from proofbook.translations.template import template
 from proofbook.translations.words import shipped
 
 _NEW_TERMS = Path(__file__).with_name("terms.toml")
-_LINKS = {
-    "cite": "a citation",
-    "doc": "a link to a page",
-    "eq": "a formula's number",
-    "numref": "the number of a figure or table",
-    "ref": "a link to a section",
-}
-_KINDS = {
-    **dict.fromkeys(("literal", "html", "raw"), "Code: translate only its comments and strings."),
-    "math": "A formula: translate only what is inside \\text{...}.",
-    "rst": "This text is reStructuredText.",
-}
+_MODELS = 10  # catalogs of a language that are asked for its style
 
 
 @dataclass(frozen=True)
@@ -43,8 +33,9 @@ class Change:
     path: Path
     content: bytes
     summary: str
-    #: Only the tool's own phrases differ, as after an upgrade, which must fail no book's check.
-    is_optional: bool = False
+    #: All that is new, if no message of the book is: "words" of the tool, as after an upgrade, or
+    #: "notes", for which sphinx-intl writes no file. Neither may fail a book's check.
+    optional: str = ""
 
 
 @dataclass
@@ -53,7 +44,13 @@ class Plan:
     faults: list[Fault] = field(default_factory=list)  # their catalogs are left alone
 
 
-def plan_update(book: Book, language: Language, source: Mapping[str, Sequence[Message]]) -> Plan:
+def plan_update(
+    book: Book,
+    language: Language,
+    source: Mapping[str, Sequence[Message]],
+    unlisted: Mapping[str, Sequence[Message]] | None = None,
+) -> Plan:
+    """An `unlisted` message gets no entry, but keeps the one that it has."""
     plan, translations = Plan(), Translations(book, language, book.cache)
     existing = catalog_files(book, language)
     if is_source := language == book.source_language:
@@ -63,22 +60,29 @@ def plan_update(book: Book, language: Language, source: Mapping[str, Sequence[Me
     names = {catalog_path(book, language, name): name for name in source}
     catalogs = {path: read_catalog(path) for path in [*existing, *names]}
     given = {path: _given(translations, name, source[name]) for path, name in names.items()}
-    templates = {
-        path: _template(book, source[name], catalogs[path], given[path])
-        for path, name in names.items()
-    }
-    moved = _moved(catalogs, templates)
-    for path, template in templates.items():
+    models = partial(_models, book, language, source, catalogs)
+    places, templates = {}, {}
+    for path, name in names.items():
+        left_out = given[path] - {entry.key for entry in catalogs[path].entries}
+        messages = [each for each in source[name] if not left_out or each.key not in left_out]
+        messages[:0] = (m for m in (unlisted or {}).get(name, ()) if catalogs[path].get(m.text))
+        places[path] = places_of(book, models(path, name))
+        templates[path] = template(book, messages, places[path])
+    moved, arrived = _moved(catalogs, templates), _arrived(catalogs, templates)
+    for path, blanks in templates.items():
         catalog = catalogs[path]
         if faults := errors(catalog.faults):
             plan.faults += faults
             continue
-        entries = merge(catalog.entries, template, moved)
+        entries = merge(catalog.entries, blanks, moved, arrived, places[path] == OWN)
         if not same_entries(entries, catalog.entries):
-            header = catalog.header or _header(book, language)
-            content = catalog_bytes(replace(catalog, header=header, entries=entries))
-            is_optional = path.is_file() and _same_but_for_tool(entries, catalog.entries)
-            plan.changes.append(Change(path, content, _summary(entries, given[path]), is_optional))
+            wrapping = wrapping_of(model for model, _ in models(path, names[path]))
+            updated = replace(
+                catalog, header=catalog.header or _header(book, language), entries=entries
+            )
+            content = catalog_bytes(updated, Layout(wrapping, places[path].one_a_line))
+            news = _optional_news(entries, catalog.entries) if path.is_file() else ""
+            plan.changes.append(Change(path, content, _summary(entries, given[path]), news))
     terms = terms_path(book, language)
     if not existing and not terms.exists() and not is_source:
         plan.changes.append(Change(terms, _NEW_TERMS.read_bytes(), "a term list to fill in"))
@@ -98,63 +102,43 @@ def _given(translations: Translations, name: str, messages: Sequence[Message]) -
     return given - needed
 
 
-def _same_but_for_tool(new: Sequence[Entry], old: Sequence[Entry]) -> bool:
+def _models(
+    book: Book,
+    language: Language,
+    source: Mapping[str, Sequence[Message]],
+    catalogs: Mapping[Path, Catalog],
+    path: Path,
+    name: str,
+) -> Iterator[tuple[Catalog, Sequence[Message]]]:
+    """The catalogs whose style this one follows: itself, then its language's, then the book's."""
+    yield catalogs[path], source[name]
+    for each in dict.fromkeys([language, *book.languages]):
+        for other in islice((other for other in source if other != WORDS), _MODELS):
+            file = catalog_path(book, each, other)
+            yield catalogs.get(file) or read_catalog(file), source[other]
+
+
+def _optional_news(new: Sequence[Entry], old: Sequence[Entry]) -> str:
+    def bare(entries: Sequence[Entry], but: Set[str] = frozenset()) -> list[Entry]:
+        return [replace(e, extracted=(), references=()) for e in entries if e.key not in but]
+
+    is_same = [entry.key for entry in new] == [entry.key for entry in old]
+    if is_same and same_entries(bare(new), bare(old)):
+        return "notes"
     tools = {
         entry.key
         for entry in (*new, *old)
         if entry.extracted and all(note.startswith(INTERFACE) for note in entry.extracted)
     }
-    return same_entries(*([e for e in each if e.key not in tools] for each in (new, old)))
+    return "words" if tools and same_entries(bare(new, tools), bare(old, tools)) else ""
 
 
-def _template(
-    book: Book, messages: Sequence[Message], catalog: Catalog, given: set[str]
-) -> list[Entry]:
-    """A blank entry for each distinct message. Places have no line, which every edit would move."""
-    blanks: dict[str, Entry] = {}
-    places = {path: book_path(book, path).split() for path in {each.path for each in messages}}
-    left_out = given - {entry.key for entry in catalog.entries}
-    for message in messages:
-        text = normalize("NFC", message.text)
-        if not text.strip() or message.key in left_out:
-            continue
-        blank = blanks.setdefault(message.key, Entry(text, context=message.context))
-        blank.extracted = tuple(dict.fromkeys([*blank.extracted, *_notes(message)]))
-        blank.references = tuple(dict.fromkeys([*blank.references, *places[message.path]]))
-    return list(blanks.values())
-
-
-@cache
-def _notes(message: Message) -> list[str]:
-    """None of them holds a measured value, so measuring again changes no catalog."""
-    notes = [*map(str.strip, message.comment.splitlines()), _KINDS.get(message.kind, "")]
-    if message.kind in {"markdown", "rst", "alt"} and "`" in message.text:
-        for span in parse(message):
-            for role in bare_spans(span.text) if span.kind == "title" else [span]:
-                if role.kind == "role" and (meaning := _meaning(role.name, role.text)):
-                    notes.append(" ".join(f"{role.typed} is {meaning}.".split()))
-    return list(filter(None, notes))
-
-
-def _meaning(name: str, content: str) -> str:
-    target = split_target(content)[1]
-    if name == "measured" and content.lstrip().startswith("="):
-        return "a value that is worked out from measurements: copy it unchanged"
-    if name == "plural" and "|" in content:
-        return "a word that fits the number: give your language's forms, or a plain word"
-    if name == "choice" and "=" in content:
-        return "the words for each value: translate only what follows each ="
-    if name == "measured":
-        proof, _, key = content.partition(":")[0].partition(".")
-        return f'the value "{key}" that the proof {proof} measured: copy it unchanged'
-    if name == "constant":
-        return "a fixed quantity: keep the number, and translate the unit if need be"
-    if name == "term":
-        return f"a link to the glossary: write `your words <{target or content}>`"
-    if name in _LINKS:
-        advice = f"translate the words and keep <{target}>" if target else "copy it unchanged"
-        return f"{_LINKS[name]}: {advice}"
-    return ""
+def _arrived(catalogs: Mapping[Path, Catalog], templates: Mapping[Path, list[Entry]]) -> set[str]:
+    """The messages that are new to some page, and so may have come from another."""
+    arrived = set[str]()
+    for path, blanks in templates.items():
+        arrived |= {blank.key for blank in blanks} - {e.key for e in catalogs[path].entries}
+    return arrived
 
 
 def _moved(

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 from unicodedata import normalize
 
 from proofbook.base.faults import Fault
@@ -36,10 +37,17 @@ class Entry:
     plural_msgstrs: tuple[str, ...] = ()  # those after the first
     line: int = field(default=0, compare=False)  # of msgid
     source: str = field(default="", compare=False, repr=False)  # the entry as it was typed
+    #: What a changed entry was made from. The parts that are the same stay as they were typed.
+    was: Entry | None = field(default=None, compare=False, repr=False)
+    gap: int = field(default=1, compare=False, repr=False)  # blank lines before it
 
     @property
     def key(self) -> str:
         return entry_key(self.msgid, self.context)
+
+    def changed(self, **parts: Any) -> Entry:
+        """A copy with other parts. The rest will be written as it was typed."""
+        return replace(self, **parts, source="", was=self if self.source else self.was)
 
     @property
     def fuzzy(self) -> bool:
@@ -80,6 +88,7 @@ class Catalog:
     entries: list[Entry] = field(default_factory=list)  # obsolete ones too, but not the header
     faults: list[Fault] = field(default_factory=list)
     trailer: str = ""  # comments after the last entry
+    margins: tuple[str, str] = "", "\n"  # around the entries, where Babel leaves blank lines
     saved: Saved = field(default_factory=Saved)
 
     def get(self, msgid: str, context: str | None = None) -> Entry | None:

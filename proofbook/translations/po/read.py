@@ -48,6 +48,8 @@ def parse_catalog(data: bytes, path: Path) -> Catalog:
     except BookError as error:
         return Catalog(path, faults=list(error.faults))
     catalog = Catalog(path, faults=faults, saved=saved)
+    if text.strip():
+        catalog.margins = "\n" * text.startswith("\n"), "\n" * (1 + text.endswith("\n\n"))
     _Reader(catalog, text.split("\n")).read()
     _refuse_duplicates(catalog)
     for entry in catalog.entries:
@@ -190,9 +192,16 @@ class _Reader:
             self.fault("this entry has no msgstr", draft.keyword_line)
         source = "\n".join(self.lines[draft.start : self.number - 1]).strip("\n")
         if not draft.broken:
-            self.catalog.entries.append(_entry(draft, source))
+            self.catalog.entries.append(entry := _entry(draft, source))
+            entry.gap = self.gap_above(draft.start)
         # An entry that starts right after a conflict may have lost its flags in it.
         self.draft = _Draft(self.number - 1, broken=self.last_marker == self.number - 1)
+
+    def gap_above(self, start: int) -> int:
+        above = start
+        while above and not self.lines[above - 1]:
+            above -= 1
+        return start - above if above else 1
 
     def unescape(self, escape: re.Match[str]) -> str:
         if escape[2] in _ESCAPED:
