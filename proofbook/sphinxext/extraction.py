@@ -43,6 +43,7 @@ def list_messages(env: BuildEnvironment) -> Extraction:
     found = Extraction(page_messages(env, order))
     for docname in order:
         if page := pages_of(env).get(docname):
+            found.unlisted.setdefault(catalog_name(env, docname), []).extend(page.unlisted)
             found.faults += page.faults
             found.quotes[docname] = [(*use,) for use in page.quotes]
             found.conditions += [(*use,) for use in page.conditions]

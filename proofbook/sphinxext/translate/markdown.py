@@ -7,7 +7,7 @@ Headings and terms wait for the transform, so that their ids come from the sourc
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, cast
@@ -23,10 +23,22 @@ from sphinx.environment import BuildEnvironment
 from proofbook.base.faults import Fault
 from proofbook.base.limits import LIST_DEPTH, NESTING
 from proofbook.base.segments import split_words
-from proofbook.sphinxext.compat import after_rendering, message_id, number_equation_labels
+from proofbook.sphinxext.compat import (
+    after_rendering,
+    around_rendering,
+    message_id,
+    number_equation_labels,
+)
 from proofbook.sphinxext.nesting import TOO_DEEP, first_line
 from proofbook.sphinxext.pages import current_page
 from proofbook.sphinxext.state import edition_of, reading_env
+from proofbook.sphinxext.translate.marking import (
+    MARKS,
+    mark_tokens,
+    refuse_inline_marks,
+    rendering_marked,
+)
+from proofbook.sphinxext.translate.marks import UNMARKED, put_marks
 from proofbook.sphinxext.translate.page import find, substitution_value, value_roles
 from proofbook.sphinxext.translate.rst import mark_rst
 from proofbook.translations.inline.cjk import cjk_rules, reading_cjk
@@ -39,6 +51,9 @@ from proofbook.translations.inline.spans import Span
 from proofbook.translations.message import Dialect, Links, Message
 
 _SWAPPED_AFTER = {"paragraph_open", "th_open", "td_open"}
+#: Tokens that become nodes with no `Source`, or whose text is parsed when they are rendered.
+_WHOLE = {"fence", "colon_fence", "code_block", "html_block", "substitution_block", "inline"}
+_WHOLE |= {"math_block", "math_block_label", "amsmath", "nb_cell_code"}
 _PARSERS, _DIALECT, _COUNTS = "proofbook_parsers", "proofbook_dialect", "proofbook_counts_words"
 _DEFINITIONS = "proofbook_definitions"
 #: A list and its item are two levels. markdown-it's own limit is 20, and drops the rest in silence.
@@ -50,6 +65,7 @@ class Source(str):
 
     parser: MarkdownIt
     dialect: Dialect
+    marks = UNMARKED
     swapped = False
 
     def __reduce__(self) -> tuple[type[str], tuple[str]]:
@@ -64,6 +80,20 @@ def prepare_parser(parser: MarkdownIt) -> None:
     number_equation_labels(parser)
     after_rendering(parser, "restructuredtext", lambda token, made: mark_rst(made))
     after_rendering(parser, "substitution_inline", partial(_expose_substitution, parser))
+    for kind in _WHOLE:
+        around_rendering(parser, kind, partial(_render_marked, parser))
+
+
+def _render_marked(
+    parser: MarkdownIt, token: SyntaxTreeNode, render: Callable[[], list[nodes.Node]]
+) -> None:
+    marks = token.meta.get(MARKS, UNMARKED)
+    if marks == UNMARKED or not (env := reading_env(parser.options.get("document"))):
+        render()
+        return
+    with rendering_marked(env, marks):
+        for node in render():
+            put_marks(node, marks)
 
 
 def _parse_blocks(state: StateCore) -> None:
@@ -100,6 +130,7 @@ def _parse_inline(state: StateCore) -> None:
     translated, language = edition.translated, edition.book.source_language
     if any("wordcount" in token.content for token in state.tokens):
         state.env[_COUNTS] = True
+    mark_tokens(env, state.tokens, path)
     fields, opening = 0, ""  # Sphinx rebuilds the fields of a description from their text
     for token in state.tokens:
         fields += token.nesting * token.type.startswith("field_list")
@@ -107,8 +138,11 @@ def _parse_inline(state: StateCore) -> None:
             text, source = token.content, Source(token.content)
             token.content = source
             source.parser, source.dialect, original = parser, dialect, None
-            if translated and opening in _SWAPPED_AFTER and not fields:
-                message = Message(message_id(text), path, 0, "markdown", dialect=dialect)
+            marks = source.marks = token.meta.get(MARKS, UNMARKED)
+            if translated and opening in _SWAPPED_AFTER and not fields and not marks.is_skipped:
+                message = Message(
+                    message_id(text), path, 0, "markdown", dialect=dialect, context=marks.context
+                )
                 if (found := find(env, message)).text is not None:
                     source.swapped = True
                     text = text if found.text == message.text else found.text
@@ -117,6 +151,8 @@ def _parse_inline(state: StateCore) -> None:
             if token.children is None:
                 with reading_cjk(parser, translated or language.cjk):
                     token.children = parser.inline.parse(text, parser, state.env, [])
+            if "<!--" in source and not source.swapped:
+                refuse_inline_marks(env, token, path)
             if _depth(token.children) > NESTING:
                 _refuse(env, parser, token, TOO_DEEP)
                 token.children = []

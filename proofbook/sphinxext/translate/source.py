@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from typing import Any
+from typing import Any, cast
 
 from docutils import nodes
 from docutils.utils import normalize_language_tag
@@ -11,13 +11,14 @@ from docutils.utils.smartquotes import educate_tokens, smartchars
 from sphinx import addnodes
 from sphinx.config import Config
 from sphinx.transforms import SphinxSmartQuotes, SphinxTransform
+from sphinx.transforms.post_transforms import SphinxPostTransform
 from sphinx.util.nodes import traverse_parent
 
 from proofbook.base.writing_systems import joins_without_space
-from proofbook.sphinxext.pages import current_page
+from proofbook.sphinxext.pages import current_page, pages_of
 from proofbook.sphinxext.state import edition_of
 
-_LATER = "proofbook_language"
+_LATER, _SKIPPED = "proofbook_language", "proofbook_skipped"
 _AS_TYPED = nodes.FixedTextElement | nodes.literal | nodes.math | nodes.raw
 
 
@@ -32,6 +33,25 @@ def mark_untranslated(node: nodes.TextElement, config: Config) -> None:
         node["classes"].append(language)
     else:  # docutils would warn of a language that it has no marks for
         node[_LATER], wrapper["support_smartquotes"] = language, False
+
+
+def mark_skipped(node: nodes.TextElement, config: Config) -> None:
+    """It needs the source's fonts and direction too."""
+    mark_untranslated(node, config)
+    cast("nodes.Element", node[0])[_SKIPPED] = True
+
+
+class UnmarkSkipped(SphinxPostTransform):
+    """Styles and scripts point out what lacks a translation, and this lacks none."""
+
+    default_priority = 400
+    formats = ("html",)
+
+    def run(self, **kwargs: Any) -> None:
+        page = pages_of(self.env).get(self.env.docname)
+        for wrapper in self.document.findall(nodes.inline) if page and page.skipped else ():
+            if wrapper.get(_SKIPPED):
+                wrapper["classes"].remove("untranslated")
 
 
 def _quotes(config: Config) -> str:
@@ -51,7 +71,7 @@ class SourceQuotes(SphinxSmartQuotes):
     default_priority = SphinxSmartQuotes.default_priority + 1
 
     def apply(self, **kwargs: Any) -> None:
-        if not current_page(self.env).untranslated:
+        if not (page := current_page(self.env)).untranslated and not page.skipped:
             return
         config, language = self.config, _quotes(self.config)
         if not language:

@@ -27,11 +27,19 @@ from proofbook.sphinxext.pages import current_page, use_at
 from proofbook.sphinxext.state import edition_of
 from proofbook.sphinxext.translate import markdown, rst
 from proofbook.sphinxext.translate.anchors import follow_reading_order, replacing_children
+from proofbook.sphinxext.translate.marking import mark_nodes
+from proofbook.sphinxext.translate.marks import (
+    MarkReader,
+    is_mark,
+    marks_of,
+    put_marks,
+)
+from proofbook.sphinxext.translate.offered import front_settings, is_defined, message_marks
 from proofbook.sphinxext.translate.page import find, note_words, with_home
-from proofbook.sphinxext.translate.source import mark_untranslated
+from proofbook.sphinxext.translate.source import mark_skipped, mark_untranslated
 from proofbook.translations.inline.spans import BLOCKS, Span, has_words, split_target
 from proofbook.translations.lookup import Found
-from proofbook.translations.message import GLOSSARY_TERM, IMAGE, Dialect, Message
+from proofbook.translations.message import GLOSSARY_TERM, IMAGE, SKIPPED, Dialect, Message
 from proofbook.translations.rules.pieces import term_key
 
 
@@ -44,9 +52,16 @@ class Translate(SphinxTransform):
         rst.expose_substitutions(self.document)
         for subtitle in self.document.findall(nodes.subtitle):  # docutils gives it no source
             subtitle.source, subtitle.line = subtitle.parent[0].source, subtitle.parent[0].line
+        mark_nodes(self.env, self.document)
         found = [
             (node, self._message(node, text)) for node, text in extract_messages(self.document)
         ]
+        settings = set(front_settings(self.document))
+        self.page.unlisted = [message for node, message in found if node in settings]
+        found = [each for each in found if each[0] not in settings]
+        skipped = [each for each in found if each[1].context == SKIPPED]
+        found = [each for each in found if each[1].context != SKIPPED]
+        self.page.skipped = [message for _, message in skipped]
         self.page.messages = list(self._in_source(found))
         for node, message in found:
             if isinstance(node, nodes.TextElement | nodes.image):
@@ -55,6 +70,8 @@ class Translate(SphinxTransform):
         if translated:
             for node, message in found:
                 self._translate(node, message)
+            for node, message in skipped:
+                self._leave(node, message)
             follow_reading_order(self.document)
         if not edition_of(self.config).extracting:
             for wrapper in _substitution_values(self.document):
@@ -69,15 +86,16 @@ class Translate(SphinxTransform):
         for node, message in found:
             if message.kind == "alt" and message.text in swapped and _is_swapped(node):
                 continue
-            if "substitution" in node or not any(
-                traverse_parent(node, nodes.substitution_definition)
-            ):
+            if "substitution" in node or not is_defined(node):
                 yield message
             if getattr(node.rawsource, "swapped", False):
                 verdict = find(self.env, message).verdict
                 swapped.update(span.text for span in verdict.spans if span.kind == "image")
                 alts = (span.text for span in verdict.source if span.kind == "image" and span.text)
-                yield from (Message(alt, message.path, message.line, "alt") for alt in alts)
+                yield from (
+                    replace(message, text=alt, kind="alt", comment="", dialect=Dialect())
+                    for alt in alts
+                )
 
     def _message(self, node: nodes.Element, text: str) -> Message:
         dialect = Dialect()
@@ -106,7 +124,12 @@ class Translate(SphinxTransform):
         _, path, line = use_at(node, text)
         is_term = isinstance(node, nodes.term) and node["ids"]
         comment = node.get("comment", GLOSSARY_TERM if is_term else "")
-        return Message(str.__str__(text), path, line, kind, comment, dialect)
+        if isinstance(node.rawsource, markdown.Source):
+            put_marks(node, node.rawsource.marks)
+        context, note = message_marks(node)
+        if text[0:1] == "%" and kind not in BLOCKS and is_mark(text[1:]):
+            MarkReader(self.page.faults).misplaced((path, line))
+        return Message(str.__str__(text), path, line, kind, comment, dialect, "", context, note)
 
     def _markdown_parser(self, node: nodes.Element) -> MarkdownIt | None:
         """The one that read the node, or that of its page if a directive made the node."""
@@ -117,10 +140,21 @@ class Translate(SphinxTransform):
             return None
         return parsers.get(str(node.source)) or parsers.get(self.document["source"])
 
+    def _leave(self, node: nodes.Element, message: Message) -> None:
+        if _is_swapped_wrongly(node, message):
+            self._replace_inline(node, message, str.__str__(node.rawsource))
+        is_prose = message.kind not in BLOCKS and not is_sphinx_word(node)
+        if is_prose and isinstance(node, nodes.TextElement) and "substitution" not in node:
+            mark_skipped(node, self.config)
+
     def _translate(self, node: nodes.Element, message: Message) -> None:
+        if message.context == SKIPPED:
+            return
         found = find(self.env, message)
         if found.text is None and isinstance(node, nodes.image) and _is_swapped(node):
             return  # its alt text came with the paragraph's translation
+        if _is_swapped_wrongly(node, message):
+            self._replace_inline(node, message, found.text or str.__str__(node.rawsource))
         if not isinstance(node, nodes.meta):  # which prints every attribute that it has
             node["translated"] = found.text is not None
         is_prose = message.kind not in BLOCKS and not is_sphinx_word(node)
@@ -183,6 +217,8 @@ class Translate(SphinxTransform):
 
     def _index_entries(self, translated: bool) -> None:
         for node, entries in traverse_translatable_index(self.document):
+            if marks_of(node).is_skipped:
+                continue
             _, path, line = use_at(node, "")
             node["raw_entries"], node["entries"] = entries, []
             for kind, value, anchor, main, key in entries:
@@ -211,6 +247,13 @@ def _point_terms(node: nodes.Element, headwords: dict[str, str]) -> None:
 
 def _is_swapped(node: nodes.Element) -> bool:
     return any(getattr(above.rawsource, "swapped", False) for above in traverse_parent(node))
+
+
+def _is_swapped_wrongly(node: nodes.Element, message: Message) -> bool:
+    """Markdown that reStructuredText includes is parsed before the marks around it are known."""
+    if not isinstance(source := node.rawsource, markdown.Source):
+        return False
+    return source.swapped and source.marks.context != message.context
 
 
 def _substitution_values(root: nodes.Element) -> list[nodes.inline]:
