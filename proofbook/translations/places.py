@@ -29,10 +29,10 @@ class Places(NamedTuple):
     one_a_line: bool = False
 
     def name(self, book: Book, path: Path) -> str:
-        """Nothing for a file outside the book."""
-        own = book_path(book, path) if self.is_shown else ""
-        if not own or self.prefix is None:
-            return own
+        if not self.is_shown or not path.is_absolute():  # as that of the tool's own words
+            return ""
+        if self.prefix is None:
+            return book_path(book, path)
         return posixpath.normpath(self.prefix + _from_source(book, path))
 
 

@@ -131,7 +131,8 @@ def test_the_tools_own_catalog_follows_the_page_when_it_is_next_written(project)
     texts = [f"{text} {number}" for number in range(3) for text in TEXTS]
     project.path.unlink()
     project.update(texts)
-    assert not project.update(moved := texts[9:] + texts[:9])
+    moved = texts[9:] + texts[:9]
+    assert not project.update(moved)
     project.update([*moved, NEW])
     assert [each.msgid for each in read_catalog(project.path).entries] == [*moved, NEW]
     assert project.get(NEW).references == ("source/page.md",)

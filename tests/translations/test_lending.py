@@ -23,7 +23,7 @@ FILES = {
 def test_included_text_takes_its_own_pages_translation(tmp_path):
     book = TestBook(tmp_path, FILES)
     book.translate("safety", {"Safety": "安全", GLOVES: "戴手套。", "Burns": "烫伤"} | TIP)
-    book.translate("page", {"Baking": "烘烤", "Burns": ""})
+    book.translate("page", {"Baking": "烘烤", "Burns": "", "Gone": ""})
     book.translate("old", {"Cool it.": "放凉。", "Wait.": "等着。"})
     assert "page.po: 2 translated, 0 outdated, 0 missing" in book.run("update")
     assert GLOVES not in book.read("locale/zh_CN/LC_MESSAGES/page.po")

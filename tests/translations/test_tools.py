@@ -96,8 +96,9 @@ def test_what_an_editor_saved_is_up_to_date_and_is_published(tmp_path, tool):
     gulls = "Gulls nest on the gallery in spring, and their young must be lifted off the stairs."
     book.edit("source/index.md", "Supplies", f"{gulls}\n\nSupplies")
     book.run("update")
-    wrapped = gulls.replace("off the ", 'off the "\n"')
-    added = f'#: ../../source/index.md:11\nmsgid ""\n"{wrapped}"\nmsgstr ""\n\n'
+    if tool == "poedit":  # Weblate wraps only what is edited in it
+        gulls = '"\n"' + gulls.replace("off the ", 'off the "\n"')
+    added = f'#: ../../source/index.md:11\nmsgid "{gulls}"\nmsgstr ""\n\n'
     assert book.read(paths["es"]).replace(added, "").encode() == saved[paths["es"]]
     assert read_catalog(book.root / paths["es"]).get("The lighthouse").msgstr == "El faro"
 
