@@ -15,8 +15,8 @@ _SWITCH = re.compile(r'(?is)true|false|none|null|[-\d.]+|\{".*\}')
 
 def front_settings(document: nodes.document) -> Iterator[nodes.Node]:
     """What is no text for readers in the page's metadata, as in `orphan: true`."""
-    first = document.first_child_not_matching_class(nodes.PreBibliographic)
-    if first is not None and isinstance(fields := document[first], nodes.field_list):
+    body = (node for node in document.children if not isinstance(node, nodes.PreBibliographic))
+    if isinstance(fields := next(body, None), nodes.field_list):
         for node in fields.findall(nodes.TextElement):
             if isinstance(node, nodes.field_name) or _SWITCH.fullmatch(node.astext()):
                 yield node

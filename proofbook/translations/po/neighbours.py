@@ -10,7 +10,7 @@ from proofbook.translations.po.matching import overlap
 
 _Gaps = dict[tuple[str, str], list[Entry]]  # by the keys of the messages before and after
 _MOST_PAIRS = 100  # that are weighed for one gap
-_GROWTH, _SLACK = 3, 20  # a text is not one of thrice its length, and these characters more
+_GROWTH, _SLACK = 3, 20  # a text is not one of thrice its length, and these bytes more
 
 
 def in_same_place(
@@ -70,7 +70,7 @@ def _paired(new: list[Entry], old: list[Entry]) -> Iterable[tuple[Entry, Entry]]
 
 def _fitness(new: Entry, old: Entry) -> float:
     """Nothing for a heading and a paragraph. Shared words count for more than a like length."""
-    short, long = sorted((len(new.msgid), len(old.msgid)))
+    short, long = sorted(len(each.msgid.encode()) for each in (new, old))
     if long > _GROWTH * short + _SLACK:
         return 0
     return 1 + short / long + 4 * overlap(new.msgid, old.msgid)
