@@ -21,7 +21,7 @@ from proofbook.translations.update import plan_update
 @click.option(
     "-l", "--language", "codes", multiple=True, metavar="LANG", help="Only this one, new or not."
 )
-@click.option("--check", is_flag=True, help="Change nothing; exit 1 if a catalog would change.")
+@click.option("--check", is_flag=True, help="Change nothing; exit 1 if a catalog is behind.")
 @always_keeps_going
 @sphinx_options
 def update(book: Book, voice: Voice, codes: tuple[str, ...], check: bool) -> None:
