@@ -28,5 +28,5 @@ def test_the_dependencies_are_the_imported_packages_each_with_a_floor():
         canonicalize_name(providers.get(module, [module])[0])
         for module in modules - {"proofbook", *sys.stdlib_module_names}
     }
-    assert imported == {canonicalize_name(each.name) for each in declared}
+    assert imported | {"sphinx-intl"} == {canonicalize_name(each.name) for each in declared}
     assert [each.name for each in declared if ">=" not in str(each.specifier)] == []

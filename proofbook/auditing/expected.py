@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -93,7 +93,9 @@ class Expectations:
         for passage in passages:
             message = passage.message
             if passage.proof:
-                claims = self._claims(catalog, passage.proof, homes.get(message.path, ""))
+                claims = self._claims(
+                    catalog, passage.proof, replace(message, home=homes.get(message.path, ""))
+                )
                 yield Wording(passage, claims, []), Counter()
             elif message.kind == "setups":
                 words = table_wording(self._proofs, self._translations.words)
@@ -116,7 +118,7 @@ class Expectations:
         values = values_of(spans)
         return Wording(passage, words, values), Counter(values_of(source)) - Counter(values)
 
-    def _claims(self, catalog: str, name: str, home: str) -> str:
+    def _claims(self, catalog: str, name: str, place: Message) -> str:
         """From their label to the line after them, so that nothing can be added to one."""
         _, script = self._translations.words, self._proofs.get(name)
         record = self._proofs.record(name)
@@ -131,9 +133,9 @@ class Expectations:
             label = _("Predicted, not checked")
             last = _("This script was not measured for this edition. It needs: {needs}.")
             last = last.format(needs=", ".join(self._proofs.needs(name)))
-        sentences = [self._text(catalog, Message(claim, home=home)) for claim in claims]
+        sentences = [self._text(catalog, replace(place, text=claim)) for claim in claims]
         last += proof_wording(
-            self._proofs, name, _, lambda claim: self._text(catalog, Message(claim, home=home))
+            self._proofs, name, _, lambda claim: self._text(catalog, replace(place, text=claim))
         )
         return " ".join([label, *sentences, last] if claims else [last])
 

@@ -18,6 +18,7 @@ from proofbook.sphinxext.directives.nodes import plain_message, proof
 from proofbook.sphinxext.directives.setups import setups
 from proofbook.sphinxext.extraction import catalog_name
 from proofbook.sphinxext.pages import pages_of, use_at
+from proofbook.sphinxext.translate.offered import context_of
 from proofbook.sphinxext.translate.transform import is_sphinx_word
 from proofbook.translations.inline.spans import Html
 from proofbook.translations.message import Message, Passage
@@ -44,13 +45,13 @@ class _Page:
         self.tree = env.get_doctree(docname)
         self._tags = {name: tags_of(env, format) for name, format in FORMATS.items()}
         self._flows = count(1)
-        messages = pages_of(env)[docname].messages
-        by_text = {each.text: each for each in messages}
-        by_line = {(each.text, each.line): each for each in messages}
-        self._messages = {
-            id(node): by_line.get((text, use_at(node, "").line)) or by_text.get(text)
-            for node, text in extract_messages(self.tree)
-        }
+        messages = [*pages_of(env)[docname].skipped, *pages_of(env)[docname].messages]
+        by_text = {(each.text, each.context): each for each in messages}
+        by_line = {((each.text, each.context), each.line): each for each in messages}
+        self._messages = {}
+        for node, text in extract_messages(self.tree):
+            key = text, context_of(node)
+            self._messages[id(node)] = by_line.get((key, use_at(node, "").line)) or by_text.get(key)
         starts = {env.config.root_doc, *(each[0] for each in env.config.latex_documents)}
         self._front_title = self.tree.next_node(nodes.title) if docname in starts else None
 
@@ -70,7 +71,12 @@ class _Page:
             yield from self.below(node, shown, own, called)
             if isinstance(node, proof):
                 _, path, line = use_at(node, "")
-                yield Passage(Message("", path, line), shown, own, proof=node["name"])
+                yield Passage(
+                    Message("", path, line, context=context_of(node)),
+                    shown,
+                    own,
+                    proof=node["name"],
+                )
             elif isinstance(node, setups):
                 _, path, line = use_at(node, "")
                 yield Passage(Message("", path, line, "setups"), shown, own)

@@ -51,8 +51,15 @@ def draw(names: tuple[str, ...], codes: tuple[str, ...]) -> None:
 def _labels(translations: Translations, wanted: tuple[str, ...]) -> dict[str, str]:
     """Short labels recur, so the catalog that has most of them is taken for the page's."""
     names = catalog_files(translations.book, translations.language).values()
-    found = (
-        {label: text for label in wanted if (text := translations.find(name, Message(label)).text)}
+    found = [
+        {
+            label: text
+            for label in wanted
+            if (text := translations.find(name, Message(label, context=context)).text)
+        }
         for name in names
-    )
+        for context in dict.fromkeys(
+            [None, *(e.context for c in translations.catalogs(name) for e in c.entries)]
+        )
+    ]
     return {label: text for each in sorted(found, key=len) for label, text in each.items()}

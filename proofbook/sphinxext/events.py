@@ -57,9 +57,11 @@ from proofbook.sphinxext.extraction import MessageLister
 from proofbook.sphinxext.pages import BookDomain
 from proofbook.sphinxext.plots import MendPlots
 from proofbook.sphinxext.state import EDITIONS, EditionState, Stop
+from proofbook.sphinxext.templates import TemplateBuilder
 from proofbook.sphinxext.translate import finishing, ordering, page, rst, source
 from proofbook.sphinxext.translate.interface import book_messages, translate_interface
 from proofbook.sphinxext.translate.markdown import prepare_parser
+from proofbook.sphinxext.translate.marking import prepare_rst_marks
 from proofbook.sphinxext.translate.transform import Translate
 
 
@@ -105,6 +107,8 @@ def _register_translating(app: Sphinx) -> None:
     remove_stock_translation(app)
     on_new_markdown_parser(prepare_parser)
     app.add_builder(MessageLister)
+    app.add_builder(TemplateBuilder, override=True)
+    prepare_rst_marks()
     app.add_directive("contents", rst.SourceAnchoredContents, override=True)
     app.add_directive("default-role", rst.NotedDefaultRole, override=True)
     app.add_transform(MendPlots)
@@ -114,6 +118,7 @@ def _register_translating(app: Sphinx) -> None:
     app.add_transform(finishing.AddNotices)
     app.add_transform(source.JoinLines)
     app.add_transform(source.SourceQuotes)
+    app.add_post_transform(source.UnmarkSkipped)
     app.add_transform(ordering.SortGlossaries)
     around_general_index(ordering.sorted_index)
 

@@ -29,6 +29,8 @@ class Use(NamedTuple):
 @dataclass
 class Page:
     messages: list[Message] = field(default_factory=list)
+    skipped: list[Message] = field(default_factory=list)  # what is not to be translated
+    unlisted: list[Message] = field(default_factory=list)  # names and switches of front matter
     quotes: list[Use] = field(default_factory=list)
     conditions: list[Use] = field(default_factory=list)
     wordings: list[tuple[str, str, Use]] = field(default_factory=list)  # after its role and words

@@ -20,6 +20,8 @@ INTERFACE = "Interface: "
 SUBSTITUTION = "The value of the substitution "
 #: Starts the text of a message that names an image's file.
 IMAGE = ".. image:: "
+#: The context of text that is not to be translated. gettext lets no entry have it.
+SKIPPED = "\x04"
 
 
 class Links(tuple[tuple[str, str], ...]):
@@ -62,6 +64,7 @@ class Message:
     dialect: Dialect = Dialect()  # noqa: RUF009
     home: str = ""  # the catalog of the page that this was included from
     context: str | None = None  # gettext's msgctxt, which parts two uses of one text
+    note: str = ""  # the author's, for translators
 
     @property
     def key(self) -> str:
@@ -95,6 +98,8 @@ class Extraction:
     """What reading a book's pages has found."""
 
     catalogs: dict[str, list[Message]] = field(default_factory=dict)
+    #: By catalog: names and switches of front matter, which earlier releases gave an entry.
+    unlisted: dict[str, list[Message]] = field(default_factory=dict)
     faults: list[Fault] = field(default_factory=list)
     #: By page, in the book's order: each `name.key:spec` with its file and line; each proof shown.
     quotes: dict[str, list[tuple[str, Path, int]]] = field(default_factory=dict)

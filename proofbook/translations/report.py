@@ -12,6 +12,7 @@ from proofbook.base.faults import Fault, errors
 from proofbook.base.files import digest
 from proofbook.base.segments import split_words
 from proofbook.book import Book
+from proofbook.translations.contexts import stray_contexts
 from proofbook.translations.folders import catalog_files, translated_source
 from proofbook.translations.inline import parse
 from proofbook.translations.lookup import STATES, Translations
@@ -95,6 +96,7 @@ def _catalog_report(
     if absent and catalogs[0].entries and not errors(catalogs[0].faults):
         behind = f"it lacks {len(absent)} of the source's messages; run `proofbook update`"
         page.faults.append(Fault(catalogs[0].path, 1, behind, warning=True))
+    page.faults += stray_contexts(catalogs, messages, absent)
     for text, state in states.items():
         page.messages[state] += 1
         page.words[state] += len(split_words(text)) if text in needed else 0

@@ -63,6 +63,38 @@ def after_rendering(
     renderer.rules[name] = render_and_tell
 
 
+def around_rendering(
+    parser: MarkdownIt,
+    kind: str,
+    instead: Callable[[SyntaxTreeNode, Callable[[], list[nodes.Node]]], None],
+) -> None:
+    """Call `instead` with each token of this kind, and a function that gives its new nodes."""
+    renderer: Any = parser.renderer
+    render = renderer.rules.get(name := f"render_{kind}")
+
+    def made_of(token: SyntaxTreeNode) -> list[nodes.Node]:
+        parent = renderer.current_node
+        before = len(parent.children)
+        render(token)
+        return list(parent.children[before:])
+
+    if render:
+        renderer.rules[name] = lambda token: instead(token, lambda: made_of(token))
+
+
+def locate_comments() -> None:
+    """docutils gives a comment the line at which it ends, or that of what holds it."""
+    wrap_method(states.Body, "comment", _located_comment)
+
+
+def _located_comment(parse: Callable[..., Any], state: Any, match: object) -> Any:
+    place = state.state_machine.get_source_and_line()
+    made, blank_finish = parse(state, match)
+    for comment in made:
+        comment.source, comment.line = place
+    return made, blank_finish
+
+
 def number_equation_labels(parser: MarkdownIt) -> None:
     """MyST labels an amsmath equation at random, which gives each edition another anchor."""
     renderer: Any = parser.renderer

@@ -15,6 +15,7 @@ from proofbook.sphinxext.directives.nodes import generated, notice
 from proofbook.sphinxext.freshness import note_file
 from proofbook.sphinxext.pages import current_page, use_at
 from proofbook.sphinxext.state import EditionState, edition_of
+from proofbook.sphinxext.translate.marks import marks_of
 from proofbook.translations.inline.spans import Html
 from proofbook.translations.message import WORDS, Message
 from proofbook.translations.words import BY_MODEL, BY_MODEL_WITH_GUIDE
@@ -85,6 +86,8 @@ class FindUnextracted(SphinxTransform):
         extracted = {message.text for message in page.messages}
         for raw in self.document.findall(nodes.raw):
             if "html" not in raw.get("format", "") or raw.astext() in extracted:
+                continue
+            if marks_of(raw).is_skipped:
                 continue
             words = " ".join(Html(raw.astext()).text.split())
             if any(map(str.isalnum, words)):
