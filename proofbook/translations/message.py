@@ -24,6 +24,8 @@ SUBSTITUTION = "The value of the substitution "
 IMAGE = ".. image:: "
 #: The kinds of message that stand in code and in a proof's output.
 COMMENT, PRINTED = "comment", "printed"
+#: The context of text that is not to be translated. gettext lets no entry have it.
+SKIPPED = "\x04"
 
 
 class Links(tuple[tuple[str, str], ...]):
@@ -69,6 +71,7 @@ class Message:
     home: str = ""  # the catalog of the page that this was included from
     context: str | None = None  # gettext's msgctxt, which parts two uses of one text
     is_heading: bool = False
+    note: str = ""  # the author's, for translators
 
     @property
     def key(self) -> str:
@@ -131,6 +134,8 @@ class Extraction:
     """What reading a book's pages has found."""
 
     catalogs: dict[str, list[Message]] = field(default_factory=dict)
+    #: By catalog: names and switches of front matter, which earlier releases gave an entry.
+    unlisted: dict[str, list[Message]] = field(default_factory=dict)
     faults: list[Fault] = field(default_factory=list)
     #: By page, in the book's order: each `name.key:spec` with its file and line; each proof shown.
     quotes: dict[str, list[tuple[str, Path, int]]] = field(default_factory=dict)
