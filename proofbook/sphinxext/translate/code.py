@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterator
+from dataclasses import replace
 from heapq import merge
 from typing import TYPE_CHECKING, Any
 
@@ -17,9 +18,10 @@ from proofbook.sphinxext.directives.nodes import as_printed, generated, proof
 from proofbook.sphinxext.freshness import note_file
 from proofbook.sphinxext.pages import current_page, use_at
 from proofbook.sphinxext.state import edition_of
+from proofbook.sphinxext.translate.marks import marks_of
 from proofbook.sphinxext.translate.page import find, with_home
 from proofbook.translations.code.files import Translate, file_listing, script_listing
-from proofbook.translations.message import Listing, Message, Shows
+from proofbook.translations.message import SKIPPED, Listing, Message, Shows
 
 if TYPE_CHECKING:
     from proofbook.measuring import Proof
@@ -74,6 +76,7 @@ class TranslateCode(SphinxTransform):
             return
         for node in list(self.document.findall(nodes.Element)):
             if _LISTING in node:
+                node[_LISTING] = node[_LISTING]._replace(context=marks_of(node).context)
                 translate = self._list(node, node[_LISTING])
                 if node.astext() == node[_LISTING].code:  # or its own translation has replaced it
                     self._show(node, node[_LISTING], translate)
@@ -83,7 +86,11 @@ class TranslateCode(SphinxTransform):
                     self._script(node, script)
         self.page.messages = list(merge(self.page.messages, self.found, key=lambda m: m.line))
 
-    def _translator(self, messages: list[Message], is_seen: bool = True) -> Translate:
+    def _translator(
+        self, beside: nodes.Element, messages: list[Message], is_seen: bool = True
+    ) -> Translate:
+        marks = marks_of(beside)
+        messages = [] if marks.is_skipped else [replace(m, note=marks.note) for m in messages]
         self.found += (with_home(self.env, each) for each in messages)
         texts = {}
         for each in messages if self.edition.translated else ():
@@ -95,7 +102,7 @@ class TranslateCode(SphinxTransform):
     def _list(self, beside: nodes.Element, listing: Listing, is_seen: bool = True) -> Translate:
         from proofbook.translations.code.listings import messages_of
 
-        return self._translator(messages_of(listing, *use_at(beside, "")[1:]), is_seen)
+        return self._translator(beside, messages_of(listing, *use_at(beside, "")[1:]), is_seen)
 
     def _show(self, node: nodes.Element, listing: Listing, translate: Translate) -> None:
         from proofbook.translations.code.listings import translated
@@ -114,6 +121,8 @@ class TranslateCode(SphinxTransform):
 
     def _script(self, node: proof, script: Proof) -> None:
         whole = script_listing(script)
+        if marks_of(node).is_skipped:
+            whole = whole._replace(context=SKIPPED)
         translate = self._list(node, whole)
         for block in _blocks(node, "proof-excerpt"):
             self._show(block, whole._replace(lines=node["excerpt"]), translate)
@@ -133,7 +142,7 @@ class TranslateCode(SphinxTransform):
 
     def _output(self, node: proof, script: Proof) -> None:
         is_automatic, (_, path, line) = self.config.proofbook_translate_output, use_at(node, "")
-        if not is_automatic and "translate" not in node:
+        if (not is_automatic and "translate" not in node) or marks_of(node).is_skipped:
             return
         from proofbook.translations.code import outputs, phrases
 
@@ -145,7 +154,7 @@ class TranslateCode(SphinxTransform):
             return
         self.page.outputs.append(shows := Shows(script.name, path, line, found))
         messages = [phrases.message_of(each, script.name, path, line) for each in found]
-        translate = self._translator(messages)
+        translate = self._translator(node, messages)
         record = None if self.edition.extracting else self.edition.book.proofs.record(script.name)
         if record is None:
             return
