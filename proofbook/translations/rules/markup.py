@@ -72,6 +72,37 @@ def differences(ours: Markup, theirs: Markup, translation: str) -> Iterator[str]
             yield f"the address {address} is missing or damaged"
 
 
+def unpaired_backtick(ours: Markup, theirs: Markup, original: str, translation: str) -> list[str]:
+    """In the place of all the errors that one causes, since every later pair is read inside out.
+
+    What is not in the text at all is still named.
+    """
+    if (original.count("`") - translation.count("`")) % 2 == 0:
+        return []
+    lost = _unmatched(ours.pieces, theirs.pieces)
+    damaged = [p for p in lost if "`" in p.shown and p.shown not in translation]
+    # A role whose words are translated is not found as it was typed, though nothing is wrong.
+    likely = [p for p in damaged if p.key and p.key in translation and p.kind != TERM]
+    sure = [p for p in likely if any(each in translation for each in _without_a_backtick(p.shown))]
+    if piece := next(iter(sure or likely or damaged), None):
+        slip = f"the {piece.kind} {_short(piece)} is missing or damaged; a backtick has no partner"
+    else:
+        at = max(theirs.prose.find("`"), 0)
+        around = theirs.prose[max(at - 10, 0) : at + 11].replace(GAP, "…")
+        slip = f"a stray backtick has no partner, and would be printed: {around!r}"
+    absent = (
+        p
+        for p in lost
+        if p is not piece and p.kind in {MEASURED, "code", "link"} and p.key in original
+        if p.key not in translation
+    )
+    return [slip, *(f"the {p.kind} {_short(p)} is missing or damaged" for p in absent)]
+
+
+def _without_a_backtick(typed: str) -> Iterator[str]:
+    return (typed[:at] + typed[at + 1 :] for at, mark in enumerate(typed) if mark == "`")
+
+
 def _only_placeholders_differ(ours: Piece, theirs: Piece) -> bool:
     """The words in `run [FILE] <dir>` only stand for something, and may be translated."""
     if _PLACEHOLDER.sub(GAP, ours.key) != _PLACEHOLDER.sub(GAP, theirs.key):
