@@ -23,7 +23,8 @@ from proofbook.cli.options import (
     keep_going_option,
     language_option,
 )
-from proofbook.cli.serve.server import HOST, News, serve_site
+from proofbook.cli.serve.news import News
+from proofbook.cli.serve.server import HOST, serve_site
 from proofbook.cli.sphinx_options import Voice, sphinx_options
 from proofbook.formats import HTML
 
@@ -51,7 +52,9 @@ def serve(
     theirs, server_pipe = context.Pipe(duplex=False)
     with _listen(port) as listener:
         address = f"http://{HOST}:{listener.getsockname()[1]}/{site.name}/"
-        server = context.Process(target=serve_site, args=(listener, site.parent, theirs))
+        server = context.Process(
+            target=serve_site, args=(listener, replace(book), site.parent, theirs)
+        )
         server.daemon = True
         server.start()
     from proofbook.building.writing import preload  # late, as the server's process needs no Sphinx
@@ -62,13 +65,13 @@ def serve(
         for _change in _changes(book):
             server_pipe.send(replace(news, building=True))
             result = _build(book, codes, install, keep_going, voice)
-            found = sorted(set(result.faults))
-            faults = list(map(str, found))
-            for fault in found if faults != news.faults or result.failed else ():
+            faults = sorted(set(result.faults))
+            for fault in faults if faults != news.faults or result.failed else ():
                 voice.fault(fault)
             is_first = not news.version
             version = str(time.time_ns()) if result.built or is_first else news.version
-            server_pipe.send(news := News(version, faults=faults))
+            failed = [edition.language.folder for edition in result.failed]
+            server_pipe.send(news := News(version, faults=faults, failed=failed))
             if is_first:
                 click.echo(f"Serving {address} (Ctrl-C stops it)")
 
