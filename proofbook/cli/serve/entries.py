@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -23,6 +24,7 @@ from proofbook.translations.po.write import catalog_bytes
 from proofbook.translations.reviewed import with_review
 from proofbook.translations.update import plan_update
 
+_UNWRITABLE = re.compile("[\0\x04]")  # gettext ends a string at one, and a context at the other
 _HEADER = b'msgid ""\nmsgstr "Content-Type: text/plain; charset=UTF-8\\n"\n'
 
 
@@ -131,6 +133,9 @@ class Editable:
         """False if the file has changed since it was read. Raises BookError or OSError."""
         if not draft.unfinished and (faults := errors(self.judged(draft)[1])):
             raise BookError(*faults)
+        if mark := _UNWRITABLE.search(draft.text + " ".join(draft.reason.split())):
+            problem = f"a catalog cannot hold the control character U+{ord(mark[0]):04X}"
+            raise BookError(Fault(self.path, 0, problem))
         if not draft.text and self.found.entry is None:
             return True
         real, wanted = self._real_path(), self.drafted(draft)

@@ -69,11 +69,14 @@ class Questions:
         return self._given("catalog", "") or own
 
     def _messages(self, name: str) -> list[Message]:
-        """The first use of each."""
-        firsts = dict[str, Message]()
+        return [uses[0] for uses in self._uses(name)]
+
+    def _uses(self, name: str) -> list[list[Message]]:
+        """Of each distinct message."""
+        uses = dict[str, list[Message]]()
         for message in self._extraction.catalogs.get(name, ()):
-            firsts.setdefault(message.key, message)
-        return list(firsts.values())
+            uses.setdefault(message.key, []).append(message)
+        return list(uses.values())
 
     def _editable(self) -> Editable | None:
         passage, catalogs = self._given("passage", ""), self._extraction.catalogs
@@ -87,15 +90,15 @@ class Questions:
     def _page(self) -> Json:
         """Its catalog's messages, the book's own words, and all that `check` says of them."""
         own, catalogs = self._catalog, self._extraction.catalogs
-        listed = [(own, each) for each in self._messages(own)]
+        listed = [(own, uses) for uses in self._uses(own)]
         # The captions of the contents are on every page, and are of this kind.
         others = (name for name in catalogs if name not in {own, WORDS})
-        listed += [(n, each) for n in others for each in catalogs[n] if each.kind == "alt"]
-        listed += [(WORDS, each) for each in self._messages(WORDS) if own != WORDS]
+        listed += [(n, uses) for n in others for uses in self._uses(n) if uses[0].kind == "alt"]
+        listed += [(WORDS, uses) for uses in self._uses(WORDS) if own != WORDS]
         faults = [*report(self._translations, self._extraction).faults, *self._extraction.faults]
         return {
             "catalog": own,
-            "rows": [row_view(n, each, self._translations.find(n, each)) for n, each in listed],
+            "rows": [row_view(self._translations, name, uses) for name, uses in listed],
             "faults": list(map(fault_view, faults)),
         }
 
@@ -159,14 +162,15 @@ class Questions:
         names, here = list(self._extraction.catalogs), self._messages(self._catalog)
         start = names.index(self._catalog) + 1 if here else 0
         passages, passage = [each.passage for each in here], self._given("passage", "")
-        at = passages.index(passage) if passage in passages else -1
-        yield from ((self._catalog, each) for each in here[at + 1 :])
+        at = passages.index(passage) if passage in passages else 0
+        after = at + (passage in passages and not self._given("inclusive", False))
+        yield from ((self._catalog, each) for each in here[after:])
         pages = report(self._translations, self._extraction).pages
         for name in [*names[start:], *names[: max(start - 1, 0)]]:
             counts = pages[name].messages
             if pages[name].faults or counts["translated"] < sum(counts.values()):
                 yield from ((name, each) for each in self._messages(name))
-        yield from ((self._catalog, each) for each in here[: max(at, 0)])
+        yield from ((self._catalog, each) for each in here[:at])
 
     def _locate(self) -> Json:
         """The message whose entry a fault is in."""

@@ -11,7 +11,7 @@ from proofbook.book import Book
 
 _PAGE = Path(__file__).with_name("page")
 #: They share one scope, and each uses those before it while it starts.
-_PARTS = ("base", "drafts", "editor", "passages", "list", "faults", "reload")
+_PARTS = ("base", "drafts", "form", "editor", "saving", "passages", "list", "faults", "reload")
 
 
 @cache

@@ -10,8 +10,8 @@ from proofbook.cli.serve.entries import Draft, Editable
 from proofbook.cli.serve.news import Json, fault_view
 from proofbook.formats.html.review.preview import changed_words, preview
 from proofbook.measuring.quoting import QuoteError, quote
-from proofbook.translations.inline.spans import GAP, Span
-from proofbook.translations.lookup import Found, Translations
+from proofbook.translations.inline.spans import Span, split_target
+from proofbook.translations.lookup import Translations
 from proofbook.translations.message import GLOSSARY_TERM, Message
 from proofbook.translations.reviewed import is_reviewed, with_review
 from proofbook.translations.rules.style import prose
@@ -46,27 +46,37 @@ def entry_view(editable: Editable, former_source: str = "") -> Json:
 def draft_view(editable: Editable, draft: Draft) -> Json:
     found, faults = editable.judged(draft)
     value = partial(_value, editable.translations)
+    excused = editable.judged(draft._replace(reason="any"))[1] if faults else []
     return {
+        "mayBeMeant": len(excused) < len(faults),
         "faults": [fault_view(each) for each in faults],
         "previewHtml": preview(found.verdict.spans, editable.message.kind, value),
     }
 
 
-def row_view(name: str, message: Message, found: Found) -> Json:
+def row_view(translations: Translations, name: str, uses: list[Message]) -> Json:
     """Enough to list a message, and to know it by its words where no element names it."""
+    found = translations.find(name, uses[0])
     return {
         "catalog": name,
-        "passage": message.passage,
+        "passage": uses[0].passage,
         "state": found.state,
         "warns": found.state == "translated" and bool(found.faults),
-        "source": _printed(found.verdict.source),
-        "text": _printed(found.verdict.spans),
-        "group": f"{message.path}:{message.line}",  # a drawing's labels share it with its alt text
+        "source": _printed(translations, found.verdict.source),
+        "text": _printed(translations, found.verdict.spans),
+        # A drawing's labels are at the line of its alt text.
+        "lines": [f"{each.path}:{each.line}" for each in uses if each.kind in {"alt", "plain"}],
     }
 
 
-def _printed(spans: list[Span]) -> str:
-    return "".join(span.typed if span.kind == "field" else span.text for span in spans)
+def _printed(translations: Translations, spans: list[Span]) -> str:
+    def shown(span: Span) -> str:
+        if span.kind != "role":
+            return span.typed if span.kind == "field" else span.text
+        value = _value(translations, span.text) if span.name == "measured" else None
+        return value or split_target(span.text)[0]
+
+    return "".join(map(shown, spans))
 
 
 def _value(translations: Translations, expression: str) -> str | None:
@@ -101,7 +111,7 @@ def _headwords(editable: Editable) -> Iterator[Term]:
             if message.comment.startswith(GLOSSARY_TERM) and message.key != editable.message.key:
                 found = editable.translations.find(name, message)
                 ours, theirs = (
-                    _printed(spans).partition(" : ")[0].replace(GAP, "").strip()
+                    _printed(editable.translations, spans).partition(" : ")[0].strip()
                     for spans in (found.verdict.source, found.verdict.spans)
                 )
                 if found.text and ours:

@@ -6,7 +6,6 @@ import os
 import re
 import shutil
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 
 from proofbook.base.faults import BookError, Fault, errors
@@ -32,10 +31,10 @@ def with_entry(data: bytes, path: Path, wanted: Entry, after: Entry | None = Non
         raise BookError(*faults)  # the entry may be one of those that could not be read
     file = _File(data, catalog)
     try:
-        if old:
-            _change(file, old, wanted)
-        else:
+        if old is None:
             _add(file, catalog, wanted, after)
+        if added := old or parse_catalog(file.joined(), path).get(wanted.msgid, wanted.context):
+            _change(file, catalog, added, wanted)
     except UnicodeEncodeError as error:
         lacked, charset = error.object[error.start], catalog.saved.encoding.upper()
         problem = f"{charset} has no {lacked!r}; convert the catalog to UTF-8, or do without it"
@@ -59,6 +58,10 @@ def replace_if_unchanged(path: Path, was: bytes | None, data: bytes) -> bool:
         raise OSError(error.errno, error.strerror, str(path)) from None
     finally:
         ready.unlink(missing_ok=True)
+
+
+def field_lines(catalog: Catalog, keyword: str, text: str) -> list[str]:
+    return list(_field("", keyword, text))
 
 
 class _File:
@@ -91,7 +94,7 @@ class _File:
         return self._saved.mark + text.encode(self._codec)
 
 
-def _change(file: _File, old: Entry, wanted: Entry) -> None:
+def _change(file: _File, catalog: Catalog, old: Entry, wanted: Entry) -> None:
     place = file.place(old)
     # Each line as it is in the file, and as it reads.
     lines = list(zip(file.lines[place], map(str.strip, old.source.split("\n")), strict=True))
@@ -104,7 +107,7 @@ def _change(file: _File, old: Entry, wanted: Entry) -> None:
     fields = [kept for kept, _ in lines]
     if wanted.msgstr != old.msgstr:
         keyword = "msgstr" if old.plural is None else "msgstr[0]"
-        typed = _field("", keyword, wanted.msgstr)
+        typed = field_lines(catalog, keyword, wanted.msgstr)
         fields[start:end] = [file.line(each, like=fields[start]) for each in typed]
     file.lines[place] = [*_notes(file, lines[: first + 1], old, wanted), *fields[first:]]
 
@@ -136,7 +139,8 @@ def _notes(file: _File, lines: list[tuple[str, str]], old: Entry, wanted: Entry)
 
 
 def _add(file: _File, catalog: Catalog, wanted: Entry, after: Entry | None) -> None:
-    alone = Catalog(catalog.path, entries=[replace(wanted, source="")])
+    """As it is typed in its `source`, if it has one, which may hold another translation."""
+    alone = Catalog(catalog.path, entries=[wanted])
     lines = [file.line(each) for each in catalog_bytes(alone).decode().split("\n")[:-1]]
     before = (after and catalog.get(after.msgid, after.context)) or catalog.header
     at = file.place(before).stop if before else 0

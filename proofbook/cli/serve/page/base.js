@@ -79,14 +79,14 @@ function remember(name, value) {
 
 // Never throws: what went wrong comes back as `refused`, a list of faults.
 async function ask(question, fields = {}) {
-  const catalog = document.body.dataset.catalog ?? "";
+  const catalog = fields.catalog ?? document.body.dataset.catalog ?? "";
   let message = _("The server does not answer. Your text is kept.");
   try {
     const reply = await fetch("/_proofbook/editor", {
       method: "POST",
       headers: { "Content-Type": "application/json", "X-Proofbook-Token": token },
       referrerPolicy: "same-origin", // or a page with no referrer would send no origin
-      body: JSON.stringify({ ask: question, language: folder, page: address, catalog, ...fields }),
+      body: JSON.stringify({ ask: question, language: folder, page: address, ...fields, catalog }),
     });
     const answer = await reply.json();
     if (!answer.bad && !answer.failed) return answer;
@@ -144,7 +144,9 @@ if (Date.now() - recall("toast")?.at < 4000) {
 
 // The page's own colours, whatever its theme, are judged by its text.
 function matchScheme() {
-  const [red, green, blue] = getComputedStyle(document.body).color.match(/[\d.]+/g).map(Number);
+  const [red, green, blue] = getComputedStyle(document.body)
+    .color.match(/[\d.]+/g)
+    .map(Number);
   root.classList.toggle("pbe-dark", red + green + blue > 384);
 }
 matchScheme();

@@ -1,18 +1,32 @@
 // Every message of the page's catalog and of the book's frame, whether or not an element shows it.
-const filter = make("input", { type: "search", "aria-label": _("Search"), placeholder: _("Search") });
+const filter = make("input", {
+  type: "search",
+  "aria-label": _("Search"),
+  placeholder: _("Search"),
+});
 const onlyWork = make("input", { type: "checkbox" });
 const listed = make("ul.rows");
 const list = make(
   "div.card.docked",
   { id: "proofbook-messages", role: "dialog", "aria-label": _("All messages"), hidden: true },
-  make("div.head", {}, filter, closeButton(() => closeList(true))),
+  make(
+    "div.head",
+    {},
+    filter,
+    closeButton(() => closeList(true)),
+  ),
   make("label.tick", {}, onlyWork, _("Show only what needs work")),
   listed,
 );
-const listButton = button("", _("All messages"), () => (list.hidden ? openList() : closeList(true)), {
-  title: "Shift E",
-  "aria-expanded": false,
-});
+const listButton = button(
+  "",
+  _("All messages"),
+  () => (list.hidden ? openList() : closeList(true)),
+  {
+    title: "Shift E",
+    "aria-expanded": false,
+  },
+);
 const needsWork = (row) => row.state !== "translated" || row.warns;
 
 function openList() {
@@ -43,8 +57,15 @@ function listLine(row) {
   const label = row.isUnsaved ? _("Unsaved") : row.warns ? _("Warning") : STATES[row.state];
   const state = row.isUnsaved || row.warns ? "outdated" : row.state;
   const badge = (row.isUnsaved || needsWork(row)) && make(`span.badge.${state}`, {}, label);
-  const lines = [make("span.line", {}, badge, row.text), make("span.line.note", served.source, row.source)];
-  return make("li", {}, button(".row", make("span", {}, ...lines), () => openEditor(row)));
+  const lines = [
+    make("span.line", {}, badge, row.text),
+    make("span.line.note", served.source, row.source),
+  ];
+  return make(
+    "li",
+    {},
+    button(".row", make("span", {}, ...lines), () => openEditor(row)),
+  );
 }
 
 list.addEventListener("input", fillList);

@@ -4,9 +4,12 @@ const letters = (text) => text.replace(/[^\p{L}\p{N}]+/gu, "");
 // Sphinx may write a caption as one element within another, and both then have its name.
 const usesOf = (passage, page = document) => {
   const selector = `[data-passage="${CSS.escape(passage)}"]`;
-  return [...page.querySelectorAll(selector)].filter((each) => !each.parentElement.closest(selector));
+  return [...page.querySelectorAll(selector)].filter(
+    (each) => !each.parentElement.closest(selector),
+  );
 };
-const useOf = (element) => (element?.dataset.passage ? usesOf(element.dataset.passage).indexOf(element) : 0);
+const useOf = (element) =>
+  element?.dataset.passage ? usesOf(element.dataset.passage).indexOf(element) : 0;
 const rowOf = (entry) => known.rows.find((row) => nameOf(row) === nameOf(entry));
 const wordsOf = (element) => letters(element.matches("img") ? element.alt : element.textContent);
 const isOurs = (node) => root.contains(node);
@@ -14,19 +17,25 @@ const isOurs = (node) => root.contains(node);
 // Titles, captions of the contents, comments and the like have no element of their own.
 let byWords = new Map();
 root.addEventListener("known", () => {
+  const named = new Set(
+    [...document.querySelectorAll("[data-passage]")].map((each) => each.dataset.passage),
+  );
   byWords = new Map();
   for (const row of [...known.rows].reverse()) {
-    const isOwnProse = row.catalog === known.catalog && usesOf(row.passage).length;
-    for (const text of isOwnProse ? [] : [row.source, row.text]) byWords.set(letters(text), row);
+    const isNamed = row.catalog === known.catalog && named.has(row.passage);
+    for (const text of isNamed ? [] : [row.source, row.text]) byWords.set(letters(text), row);
   }
   byWords.delete("");
+  const wasAttached = Boolean(anchor);
   if (open && !anchor) attachTo(elementOf(open.entry));
+  if (open && anchor && !wasAttached) reveal();
 });
 
 function messageAt(start) {
   if (!(start instanceof Element) || isOurs(start)) return null;
   const passage = start.closest("[data-passage]")?.dataset.passage;
-  if (passage) return { element: usesOf(passage).find((each) => each.contains(start)), target: { passage } };
+  if (passage)
+    return { element: usesOf(passage).find((each) => each.contains(start)), target: { passage } };
   if (start.closest("button, input, select, summary")) return null;
   for (let each = start, up = 0; each && up < 3; each = each.parentElement, up++) {
     if (each.textContent.length > 2000) break;
@@ -42,16 +51,25 @@ function commentAt(element) {
   return words?.length > 3 ? [...byWords].find(([whole]) => whole.includes(words))?.[1] : null;
 }
 
+// Its alt text and its labels.
+function rowsOfPicture(image) {
+  const named = rowOf({ catalog: known.catalog, passage: image.dataset.passage });
+  const alt = named ?? byWords.get(wordsOf(image));
+  const isLabel = (row) => row !== alt && row.lines.includes(alt.lines[0]);
+  return alt ? [alt, ...known.rows.filter(isLabel)] : [];
+}
+
 function elementOf(entry, use = 0) {
   const uses = usesOf(entry.passage);
   const isHere = !known.catalog || entry.catalog === known.catalog;
   if (uses.length && isHere) return uses[use] ?? uses[0];
   const row = rowOf(entry);
   if (!row || isReview) return null;
-  const isBeside = (image) => messageAt(image) && rowAt(image)?.group === row.group;
-  const rowAt = (image) => byWords.get(wordsOf(image)) ?? rowOf({ ...row, passage: image.dataset.passage });
-  const picture = [...pageText.querySelectorAll("img")].find(isBeside);
-  const worded = () => [...pageText.querySelectorAll("p, span")].find((each) => byWords.get(wordsOf(each)) === row);
+  const picture = [...pageText.querySelectorAll("img")].find((each) =>
+    rowsOfPicture(each).includes(row),
+  );
+  const worded = () =>
+    [...pageText.querySelectorAll("p, span")].find((each) => byWords.get(wordsOf(each)) === row);
   return picture ?? worded() ?? null;
 }
 
@@ -68,7 +86,9 @@ function placeEditor() {
   editor.classList.toggle("pbe-docked", !box?.height);
   editor.style.cssText = "";
   if (!open || !box?.height) return;
-  const [column, origin] = [pageText.getBoundingClientRect(), root.getBoundingClientRect()];
+  const [column, origin] = [anchor.closest("article") ?? pageText, root].map((each) =>
+    each.getBoundingClientRect(),
+  );
   const room = document.documentElement.clientWidth;
   const width = Math.min(Math.max(column.width + 24, 480), 820, room - 12);
   const left = Math.max(6, Math.min(column.left + (column.width - width) / 2, room - width - 6));
@@ -81,7 +101,7 @@ new ResizeObserver(placeEditor).observe(pageText);
 // The whole editor, and as much of its passage as there is room for. It moves no more than it must.
 function reveal() {
   open.revealed ||= Date.now();
-  for (let each = anchor; (each = each?.parentElement?.closest("details")); ) {
+  for (let each = anchor; (each = each?.parentElement?.closest("details"));) {
     if (!anchor.closest("summary")) each.open = true;
   }
   placeEditor();
@@ -130,7 +150,8 @@ let pointTimer;
 function point(found) {
   pointed = found;
   const box = found?.element.getBoundingClientRect();
-  pencil.hidden = !box?.height || box.bottom < 0 || box.top > innerHeight;
+  pencil.hidden =
+    !box?.height || found.element === anchor || box.bottom < 0 || box.top > innerHeight;
   if (pencil.hidden) return;
   const [size, room] = [30, document.documentElement.clientWidth];
   const block = found.element.closest("pre, li")?.getBoundingClientRect() ?? box;
@@ -149,7 +170,11 @@ function messageInHand() {
     return box.height && box.bottom > 90 && box.top < innerHeight;
   };
   const node = getSelection().isCollapsed ? null : getSelection().anchorNode;
-  const near = [node?.parentElement, document.activeElement, [...document.querySelectorAll(":hover")].pop()];
+  const near = [
+    node?.parentElement,
+    document.activeElement,
+    [...document.querySelectorAll(":hover")].pop(),
+  ];
   const found = [...near.map(messageAt), pointed].find((each) => each && isInView(each.element));
   return found ?? messageAt([...document.querySelectorAll("[data-passage]")].find(isInView));
 }
@@ -166,8 +191,12 @@ if (canEdit) {
     clearTimeout(pointTimer);
     const found = (!buttons || pointerType !== "mouse") && messageAt(target);
     // On its way to the pencil the pointer may cross another passage, as in a table.
-    const isBeside = !pencil.hidden && found && Math.abs(found.element.getBoundingClientRect().top - pencil.offsetTop) < 30;
-    if (found && isBeside && found.element !== pointed.element) pointTimer = setTimeout(point, 300, found);
+    const isBeside =
+      !pencil.hidden &&
+      found &&
+      Math.abs(found.element.getBoundingClientRect().top - pencil.offsetTop) < 30;
+    if (found && isBeside && found.element !== pointed.element)
+      pointTimer = setTimeout(point, 300, found);
     else if (found) point(found);
     else if (target !== pencil) pointTimer = setTimeout(point, 1500, null);
   });
@@ -181,7 +210,9 @@ if (canEdit) {
   };
   document.addEventListener("click", openOnAltClick, true);
   document.addEventListener("keydown", (event) => {
-    const isTyping = event.target.closest?.("input:not([type=checkbox], [type=radio]), textarea, select, [contenteditable]");
+    const isTyping = event.target.closest?.(
+      "input:not([type=checkbox], [type=radio]), textarea, select, [contenteditable]",
+    );
     if (isTyping || event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
     // By the key's place where the layout has no Latin letters.
     const isE = /^[ -~]$/.test(event.key) ? event.key.toLowerCase() === "e" : event.code === "KeyE";

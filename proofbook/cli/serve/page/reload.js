@@ -31,7 +31,8 @@ async function showSaved() {
   const pictures = fresh.querySelectorAll("[role=main] img, main img");
   pageText.querySelectorAll("img").forEach((image, at, all) => {
     if (all.length !== pictures.length || ![...savedHere.values()].includes(image)) return;
-    for (const name of ["src", "alt"]) image.setAttribute(name, pictures[at].getAttribute(name) ?? "");
+    for (const name of ["src", "alt"])
+      image.setAttribute(name, pictures[at].getAttribute(name) ?? "");
   });
   for (const passage of savedHere.keys()) {
     const others = usesOf(passage, fresh);
@@ -39,7 +40,8 @@ async function showSaved() {
       if (!others[at]) return;
       element.innerHTML = others[at].innerHTML;
       for (const name of ["lang", "dir", "class"]) {
-        if (others[at].hasAttribute(name)) element.setAttribute(name, others[at].getAttribute(name));
+        if (others[at].hasAttribute(name))
+          element.setAttribute(name, others[at].getAttribute(name));
         else element.removeAttribute(name);
       }
     });
@@ -52,7 +54,11 @@ let lastNews = null;
 function hear(text) {
   const news = JSON.parse(text);
   root.classList.toggle("pbe-building", news.building);
-  if (news.building) return void (lastNews = "");
+  if (news.building) {
+    if (lastNews === null) learnPage(); // there is no need to wait for that
+    lastNews = "";
+    return;
+  }
   if (text === lastNews) return; // the server says it again, to find out who has gone
   // A failed build publishes nothing, but the review pages are then made for each visit.
   const isReviewStale = isReview && lastNews !== null && (news.stale || build.stale);
@@ -63,7 +69,7 @@ function hear(text) {
   }
   [lastNews, build, isOwnBuild] = [text, news, false];
   known = { ...known, faults: known.faults.filter((fault) => fault.warning) };
-  showAllFaults();
+  showAllFaults(false);
   check();
   learnPage();
 }
@@ -84,11 +90,10 @@ listen();
 const wasOpen = recall("open");
 if (canEdit && wasOpen?.path === location.pathname) {
   if (wasOpen.state) {
-    show(wasOpen.state, elementOf(wasOpen.state.entry, wasOpen.use));
+    const picture = pageText.querySelectorAll("img")[wasOpen.picture];
+    show(wasOpen.state, picture ?? elementOf(wasOpen.state.entry, wasOpen.use));
     field.setSelectionRange(...wasOpen.selection);
   } else {
-    // Once the page has its layout, and those without an element can be found by their words.
-    const loaded = new Promise((done) => addEventListener("load", done));
-    Promise.all([loaded, learnPage()]).then(() => openEditor(wasOpen.target));
+    addEventListener("load", () => openEditor(wasOpen.target)); // when it has its layout
   }
 }
