@@ -227,7 +227,8 @@ def test_mending_a_sentence_with_an_input_method(book, page):
         page.field.dispatch_event("keydown", {"key": key, "ctrlKey": True, "isComposing": True})
     page.evaluate("""() => {
         window.old = true;
-        new EventSource("/_proofbook/events").onmessage = ({ data }) => (window.news = JSON.parse(data));
+        const events = new EventSource("/_proofbook/events");
+        events.onmessage = ({ data }) => (window.news = JSON.parse(data));
     }""")
     version = page.wait_for_function("window.news?.version").json_value()
     page.clock.install()

@@ -91,7 +91,8 @@ def test_a_missing_entry_is_added_in_its_place_and_its_obsolete_twin_goes():
 
 
 def test_a_character_with_two_codes_keeps_the_one_that_it_had():
-    data = b'msgid ""\nmsgstr "Content-Type: x; charset=CP932\\n"\n\n# \x87\x90\nmsgid "a"\nmsgstr ""\n'
+    data = b'msgid ""\nmsgstr "Content-Type: x; charset=CP932\\n"\n\n'
+    data += b'# \x87\x90\nmsgid "a"\nmsgstr ""\n'
     assert edited(data, "a", msgstr="表") == data[:-2] + "表".encode("cp932") + b'"\n'
 
 
