@@ -96,7 +96,7 @@ class _Handler(SimpleHTTPRequestHandler):
         )
         fresh = self._script.replace(" data-token", " data-fresh data-token")  # of no past build
         self.error_message_format = _NOT_BUILT + fresh.replace("%", "%%")
-        if page.startswith(_REVIEW) and news.is_stale(folder):
+        if page.startswith(_REVIEW) and page.endswith((".html", "/")) and news.is_stale(folder):
             page = page.removeprefix(_REVIEW) or "index.html"
             question = {"ask": "review", "language": folder, "page": page}
             if html := self.server.desk.ask(question, self.server.builds).get("html"):

@@ -46,7 +46,8 @@ def entry_view(editable: Editable, former_source: str = "") -> Json:
 def draft_view(editable: Editable, draft: Draft) -> Json:
     found, faults = editable.judged(draft)
     value = partial(_value, editable.translations)
-    excused = editable.judged(draft._replace(reason="any"))[1] if faults else []
+    is_slip = any("has no partner" in each.message for each in faults)  # which nobody means
+    excused = editable.judged(draft._replace(reason="any"))[1] if faults and not is_slip else faults
     return {
         "mayBeMeant": len(excused) < len(faults),
         "faults": [fault_view(each) for each in faults],

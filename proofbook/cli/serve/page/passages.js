@@ -167,7 +167,7 @@ function point(found) {
 function messageInHand() {
   const isInView = (element) => {
     const box = element.getBoundingClientRect();
-    return box.height && box.bottom > 90 && box.top < innerHeight;
+    return box.height && box.bottom > Math.min(90, scrollY) && box.top < innerHeight;
   };
   const node = getSelection().isCollapsed ? null : getSelection().anchorNode;
   const near = [

@@ -46,6 +46,8 @@ async function showSaved() {
       }
     });
   }
+  const [counts, newCounts] = [document, fresh].map((page) => page.querySelector(".summary"));
+  if (isReview && counts && newCounts) counts.replaceWith(newCounts);
   markDrafts();
   if (open) attachTo(anchor?.isConnected ? anchor : elementOf(open.entry));
 }
