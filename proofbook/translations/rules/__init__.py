@@ -58,6 +58,10 @@ def judge(
         unsafe = list(dict.fromkeys(_unsafe(message, verdict, catalog)))
         verdict = verdict._replace(is_unsafe=bool(unsafe))
         _compare(message, verdict, entry.deliberate)
+        if verdict.errors and kind in {"markdown", "rst", "alt"}:
+            both = Markup(message, message.text, source), Markup(message, text, verdict.spans)
+            if slip := markup.unpaired_backtick(*both, message.text, text):
+                return verdict._replace(errors=slip[:_MOST], warnings=[])
         # One slip can break many rules, and the nearest to it is the one that helps.
         verdict.errors.extend([] if verdict.errors and kind != "plain" else unsafe)
     verdict.errors.extend(wording.faults(source, verdict.spans, language))
