@@ -17,7 +17,7 @@ from proofbook.translations.folders import chosen_languages
 from proofbook.translations.lookup import Found, Translations
 from proofbook.translations.message import Extraction
 from proofbook.translations.po import Entry
-from proofbook.translations.po.comments import first_line, with_comments
+from proofbook.translations.po.edit import first_line, with_comments
 from proofbook.translations.reviewed import awaits_seal, with_review
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence, Set
 
 from proofbook.base.faults import Fault
+from proofbook.base.kinds import warning
 from proofbook.translations.message import Message
 from proofbook.translations.po import Catalog, entry_key
 
@@ -30,4 +31,4 @@ def stray_contexts(
                 f"this translation is not used{more}, as the source has another msgctxt or none"
             )
             advice = "`proofbook update` carries translations over"
-            yield Fault(catalog.path, stray[0].line, f"{problem}; {advice}", warning=True)
+            yield warning(catalog.path, stray[0].line, f"{problem}; {advice}", "catalog")

@@ -322,3 +322,17 @@ def test_the_panel_leads_from_a_fault_to_its_entry(book, page):
     page.field.fill("后一页")
     page.keyboard.press("Control+Enter")
     expect(page.passage("Next")).to_contain_text("后一页")
+
+
+@pytest.mark.tools("chromium")
+def test_the_review_pages_show_a_fault_and_open_its_editor(book, page):
+    from playwright.sync_api import expect
+
+    page.goto(f"{book.address}_review/pages/next.html")
+    book.edit(PO("next"), "下一页", "`下一页")
+    expect(page.passage("Next")).to_have_class(re.compile("faulty"))
+    edit(page, "Next")
+    page.field.fill("后一页")
+    page.keyboard.press("Control+Shift+Enter")
+    expect(page.editor.locator(".pbe-source")).to_have_text("Shared words.")
+    expect(page.passage("Next")).to_have_class(re.compile("translated"))

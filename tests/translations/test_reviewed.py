@@ -9,7 +9,7 @@ from books import TestBook, text_of
 from bs4 import BeautifulSoup
 
 from proofbook.translations.po import Entry
-from proofbook.translations.po.comments import with_comments
+from proofbook.translations.po.edit import with_comments
 from proofbook.translations.po.read import read_catalog
 from proofbook.translations.reviewed import awaits_seal, is_reviewed, with_review
 

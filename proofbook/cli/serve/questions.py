@@ -13,6 +13,8 @@ from proofbook.book import Book
 from proofbook.cli.serve.entries import Draft, Editable
 from proofbook.cli.serve.news import Json, fault_view
 from proofbook.cli.serve.views import draft_view, entry_view, row_view
+from proofbook.formats import HTML
+from proofbook.formats.html.review.pages import review_pages
 from proofbook.formats.html.review.preview import changed_words
 from proofbook.translations.lookup import Translations
 from proofbook.translations.message import WORDS, Extraction, Message
@@ -198,5 +200,6 @@ class Questions:
 
         With no "html" in the answer, the page of the last good build is served.
         """
-        pages: dict[str, str] = {}
+        site = HTML.output(self._book, self._language)
+        pages = review_pages(self._translations, self._extraction, site)
         return {"html": pages.get(self._given("page", ""))}

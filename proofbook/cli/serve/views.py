@@ -15,7 +15,7 @@ from proofbook.translations.lookup import Translations
 from proofbook.translations.message import GLOSSARY_TERM, Message
 from proofbook.translations.reviewed import is_reviewed, with_review
 from proofbook.translations.rules.style import prose
-from proofbook.translations.rules.terms import Term, _holds
+from proofbook.translations.rules.terms import Term, holds_term
 
 _COPIED = {"role", "code", "formula", "footnote", "substitution", "field"}
 
@@ -25,7 +25,8 @@ def entry_view(editable: Editable, former_source: str = "") -> Json:
     previous = former_source or (entry.previous if entry.fuzzy else "")
     line = f":{found.entry.line}" if found.entry else ""
     is_offered = not found.entry and entry.msgstr and not found.is_shipped
-    notes = [*message.comment.splitlines(), *with_review(entry, False).comments]
+    given = f"{message.note}\n{message.comment}".splitlines()
+    notes = [*given, *with_review(entry, False).comments]
     return {
         "catalog": editable.name,
         "passage": message.passage,
@@ -101,7 +102,7 @@ def _terms(editable: Editable) -> Iterator[Json]:
     words = prose(editable.found.verdict.source, editable.message.kind).casefold()
     for term in [*translations.terms[0], *_headwords(editable)]:
         likely = (form for form in term.source if form.casefold().split()[0] in words)
-        if term.source[0].casefold() not in said and any(_holds(words, f) for f in likely):
+        if term.source[0].casefold() not in said and any(holds_term(words, f) for f in likely):
             said.update(form.casefold() for form in term.source)
             yield {"source": term.source[0], "write": term.write, "never": term.never}
 

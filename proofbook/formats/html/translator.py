@@ -35,7 +35,8 @@ class _SiteTranslator(SharedTranslator):
         is_outermost = isinstance(getattr(node, "parent", None), nodes.document)
         if is_outermost and edition_of(self.config).language.right_to_left:
             attributes.setdefault("dir", "rtl")
-        if passage := node.get("passage"):
+        is_inner = isinstance(node, nodes.caption) and tagname == "span"  # a caption has two tags
+        if not is_inner and (passage := node.get("passage")):
             attributes["data-passage"] = passage
         return super().starttag(node, tagname, *args, **attributes)
 

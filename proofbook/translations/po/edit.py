@@ -1,18 +1,18 @@
-"""Changing one entry of a catalog's file, and no other byte of it."""
+"""Changing some entries of a catalog's file, and no other byte of it."""
 
 from __future__ import annotations
 
 import os
 import re
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from proofbook.base.faults import BookError, Fault, errors
 from proofbook.base.files import write_atomically
 from proofbook.translations.po import Catalog, Entry
 from proofbook.translations.po.read import parse_catalog
-from proofbook.translations.po.write import _field, catalog_bytes
+from proofbook.translations.po.write import catalog_bytes, field_lines
 
 _MSGID = re.compile(r"\s*(?:#~\s*)?msgid\b")
 _FLAGS = ("#,", "#=", "#!")
@@ -43,6 +43,19 @@ def with_entry(data: bytes, path: Path, wanted: Entry, after: Entry | None = Non
     return edited
 
 
+def with_comments(path: Path, entries: Iterable[Entry]) -> bytes:
+    """The entries were read from this file, and have other `comments` now. Raises BookError."""
+    catalog = parse_catalog(data := path.read_bytes(), path)
+    if faults := errors(catalog.faults):
+        raise BookError(*faults)
+    file, known = _File(data, catalog), {entry.line: entry for entry in catalog.entries}
+    for entry in sorted(entries, key=lambda each: -each.line):
+        if not (old := known.get(entry.line)) or old.source != entry.source:
+            raise BookError(Fault(path, entry.line, "this entry was changed meanwhile; try again"))
+        _change(file, catalog, old, entry)
+    return file.joined()
+
+
 def replace_if_unchanged(path: Path, was: bytes | None, data: bytes) -> bool:
     """In one step. The file is looked at last of all, since syncing the new one takes a while."""
     ready = path.with_name(f".{path.name}.{os.getpid()}.tmp")
@@ -60,8 +73,10 @@ def replace_if_unchanged(path: Path, was: bytes | None, data: bytes) -> bool:
         ready.unlink(missing_ok=True)
 
 
-def field_lines(catalog: Catalog, keyword: str, text: str) -> list[str]:
-    return list(_field("", keyword, text))
+def first_line(entry: Entry) -> int:
+    """Of the entry as it was typed, with its comments."""
+    lines = entry.source.split("\n")
+    return entry.line - next(n for n, line in enumerate(lines) if _MSGID.match(line))
 
 
 class _File:
@@ -80,9 +95,8 @@ class _File:
             self.lines[-1] += self.newline
 
     def place(self, entry: Entry) -> slice:
-        typed = entry.source.split("\n")
-        start = entry.line - 1 - next(n for n, line in enumerate(typed) if _MSGID.match(line))
-        return slice(start, start + len(typed))
+        start = first_line(entry) - 1
+        return slice(start, start + entry.source.count("\n") + 1)
 
     def line(self, text: str, like: str = "") -> str:
         end = like[len(like.rstrip("\r\n")) :] or self.newline
@@ -130,7 +144,7 @@ def _notes(file: _File, lines: list[tuple[str, str]], old: Entry, wanted: Entry)
             if flags := _FUZZY.sub("", line[2:]).rstrip(", \t"):
                 yield file.line(line[:2] + flags, like=kept)
         elif line.startswith(("#|", "#~|")):
-            yield from [kept] * wanted.fuzzy
+            yield from [kept] * (wanted.fuzzy or wanted.previous is not None)
         elif line.startswith("#") and not line.startswith(_OTHER_NOTES):
             comment = next(comments, None)
             yield from [kept] * (comment is None or comment in wanted.comments)

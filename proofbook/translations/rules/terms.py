@@ -105,12 +105,12 @@ def forbidden_renderings(terms: Sequence[Term], source: str, translation: str) -
             for right in term.write:
                 if wrong.casefold() in right.casefold():
                     rest = rest.replace(right.casefold(), " ")
-            if _holds(rest, wrong) and any(_holds(source, form) for form in term.source):
+            if holds_term(rest, wrong) and any(holds_term(source, form) for form in term.source):
                 advice = f"; write {' or '.join(term.write)}" if term.write else ""
                 yield f"{wrong} is a forbidden rendering of {term.source[0]!r}{advice}"
 
 
-def _holds(text: str, word: str) -> bool:
+def holds_term(text: str, word: str) -> bool:
     if any(map(is_cjk, word)):
         return word.casefold() in text
     pattern = r"[\s-]+".join(map(re.escape, word.casefold().split()))

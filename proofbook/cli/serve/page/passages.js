@@ -209,6 +209,12 @@ if (canEdit) {
     openEditor(found.target, found.element);
   };
   document.addEventListener("click", openOnAltClick, true);
+  document.addEventListener("proofbook:fix", (event) => {
+    const found = messageAt(event.target);
+    if (!found) return;
+    event.preventDefault();
+    openEditor(found.target, found.element);
+  });
   document.addEventListener("keydown", (event) => {
     const isTyping = event.target.closest?.(
       "input:not([type=checkbox], [type=radio]), textarea, select, [contenteditable]",

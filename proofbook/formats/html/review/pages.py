@@ -162,7 +162,7 @@ class _Reviewer:
                 html(verdict.source, message.kind, page, True),
                 html(verdict.spans, message.kind, page, False, is_sound=found.text is not None),
                 *self.place(found.path, entry.line if entry else 0),
-                notes=message.comment.splitlines(),
+                notes=[*message.note.splitlines(), *message.comment.splitlines()],
             )
             if section is not None:
                 path, _, own = self.address(page).partition("#")  # singlehtml has ids of its own
