@@ -2,11 +2,13 @@
 if (document.querySelector(".depth-meter")) {
   const shaft = document.createElement("ol");
   shaft.className = "depth-shaft";
-  shaft.ariaHidden = "true";
+  shaft.setAttribute("aria-hidden", "true");
   for (const name of floorNames) shaft.appendChild(document.createElement("li")).textContent = name;
   document.querySelector(".page-contents")?.append(shaft);
   document.addEventListener("proofbook:section", ({ detail: section }) => {
-    const cells = section?.closest("section:has(> .depth-meter)")?.querySelector(".depth-gauge").children;
+    while (section && !section.querySelector(":scope > .depth-meter")) section = section.parentElement.closest("section");
+    const cells = section?.querySelector(":scope > .depth-meter .depth-gauge").children;
+    shaft.classList.toggle("depth-shown", Boolean(cells));
     [...shaft.children].forEach((floor, index) => (floor.className = cells?.[index].className ?? ""));
   });
 }

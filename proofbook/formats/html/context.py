@@ -3,22 +3,25 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
-from functools import cached_property, partial
+from collections.abc import Iterator
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from docutils import nodes
 from markupsafe import Markup
 from sphinx.application import Sphinx
+from sphinx.builders import Builder
 from sphinx.builders.html import StandaloneHTMLBuilder
 from sphinx.locale import _ as sphinx_words
 
+from proofbook.base.files import remove
 from proofbook.base.writing_systems import HAN, HANGUL, KANA
 from proofbook.formats import HTML
-from proofbook.formats.html import addresses, publishing
+from proofbook.formats.html import addresses, publishing, theme
 from proofbook.formats.html.search import TAG
 from proofbook.formats.html.site import EDITIONS_FILE, IN_SITE
+from proofbook.formats.html.theme.navigation import GAP, SHARED, Navigation
 from proofbook.formats.shared.contents import Contents, Item, chapter_label
 from proofbook.formats.shared.imprint import imprint
 from proofbook.formats.shared.templating import render
@@ -26,7 +29,8 @@ from proofbook.formats.shared.translator import keep_together
 from proofbook.sphinxext.pages import pages_of
 from proofbook.sphinxext.state import edition_of
 
-THEME = "proofbook"
+THEME = theme.NAME
+_ALL_PAGES = "_contents"
 _FOLDED = re.compile(r"<details>.*?</details>", re.DOTALL)
 _CJK = re.compile(f"[{HAN}{KANA}{HANGUL}]")
 _WORDS_A_MINUTE, _CJK_CHARACTERS_A_MINUTE = 200, 350
@@ -45,7 +49,6 @@ class PageContext:
         self._languages = [] if is_alone else book.languages
         self._contents = Contents(builder, lambda name: app.env.tocs[name])
         self._is_one_page = builder.name == "singlehtml"
-        self._known_lines: dict[str, dict[int, str]] = {}
         self._accent = publishing.accent_css(app.config)
 
     def add(
@@ -87,9 +90,37 @@ class PageContext:
             body = Markup(context["body"])
             context["body"] = render("tools.html", body=body, review=review, **frame)
 
+    def copy_assets(self, app: Sphinx, builder: Builder) -> None:
+        files = {}
+        if self._all_pages:
+            files[SHARED] = self._navigation.script(self._edition.book.source_language)
+        publishing.copy_assets(app, builder, files)
+
+    def contents_page(self, app: Sphinx) -> Iterator[tuple[str, dict[str, Any], str]]:
+        """A large book's whole contents, for readers without JavaScript."""
+        if self._all_pages:
+            _, source = self._edition.words, self._edition.book.source_language
+            root = "../" * self._builder.get_target_uri(self._all_pages).count("/")
+            toctrees = self._navigation.toctrees
+            body = render("contents.html", _=_, root=root, source=source, toctrees=toctrees)
+            yield self._all_pages, {"title": _("All pages"), "body": body, "meta": {}}, "page.html"
+        elif _ALL_PAGES not in app.env.found_docs:  # the book may have shrunk
+            remove(Path(self._builder.get_outfilename(_ALL_PAGES)))
+
     @cached_property
-    def _toctrees(self) -> list[Item]:
-        return self._contents.toctrees(self._config.root_doc)
+    def _navigation(self) -> Navigation:
+        toctrees = self._contents.toctrees(self._config.root_doc)
+        return Navigation(toctrees, is_one_page=self._is_one_page)
+
+    @cached_property
+    def _all_pages(self) -> str:
+        """The name of that page, if there is one."""
+        if self._config.html_theme != THEME or not self._navigation.is_large:
+            return ""
+        name = _ALL_PAGES
+        while name in self._builder.env.found_docs:
+            name += "_"
+        return name
 
     @cached_property
     def _indices(self) -> list[Item]:
@@ -98,21 +129,10 @@ class PageContext:
         titles = {name: kind.localname for name, kind, *_ in builder.domain_indices}
         if builder.use_index and any(builder.env.domains.index_domain.entries.values()):
             titles = {"genindex": sphinx_words("Index"), **titles}
-        listed = Item("", children=self._toctrees)
+        listed = Item("", children=self._navigation.toctrees)
         wanted = (name for name in titles if not listed.holds(name) and not self._is_one_page)
-        return [Item(str(titles[name]), page=name) for name in wanted]
-
-    def _lines(self, name: str, toctree: Item, line: Callable[[Item], str]) -> str:
-        """Every page lists every other, and their lines differ only by the page's folder."""
-        folder = self._builder.get_target_uri(name).rpartition("/")[0]
-        known = self._known_lines.setdefault(name if self._is_one_page else folder, {})
-        lines = []
-        for item in toctree.children:
-            if item.page == name or (item.children and item.holds(name)):
-                lines.append(line(item))
-            else:
-                lines.append(known.get(id(item)) or known.setdefault(id(item), line(item)))
-        return "".join(lines)
+        whole = [Item(self._edition.words("All pages"), page=self._all_pages)]
+        return whole * bool(self._all_pages) + [Item(str(titles[n]), page=n) for n in wanted]
 
     def _for_theme(
         self, name: str, context: dict[str, Any], doctree: nodes.document | None
@@ -126,10 +146,13 @@ class PageContext:
             context["body"] = context["body"].replace("</h1>", f"</h1>\n{subtitle}", 1)
         minutes = _reading_minutes(context["body"]) if doctree and not is_home else 0
         item = self._contents.page(name) if doctree else None
+        toctrees, line = self._navigation.around(name)
         return {
-            "contents": self._toctrees,
+            "contents": toctrees,
+            "line": line,
+            "gap": GAP,
+            "all_pages": self._all_pages,
             "indices": self._indices,
-            "lines": partial(self._lines, name),
             "item": item,
             "sections": item and _with_hanging_numbers(context.get("toc", ""), item.number),
             "previous": before and self._contents.page(before),
@@ -155,5 +178,6 @@ def _reading_minutes(body: str) -> int:
 
 def _with_hanging_numbers(toc: str, chapter: str) -> str:
     """Sphinx writes a section's number as part of its title."""
-    number = rf"(<a [^>]*>)({re.escape(chapter)}(?:\.\d+)+) "
-    return re.sub(number, r'\1<span class="number">\2</span> ', toc) if chapter else toc
+    number = rf'<a class="([^>]*>)({re.escape(chapter)}(?:\.\d+)+) '
+    marked = r'<a class="numbered \1<span class="number">\2</span> '
+    return re.sub(number, marked, toc) if chapter else toc
