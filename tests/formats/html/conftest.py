@@ -1,8 +1,14 @@
 import shutil
+import threading
+from contextlib import ExitStack
+from functools import cache, partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
 from books import MYST, TestBook
+from browsers import PROGRAMS, Chromium, Firefox, WebKit
+from reader import Tab, prepare
 
 IDENTITY = """
 proofbook_subtitle = "A little of everything"
@@ -61,7 +67,7 @@ def browser():
 
 @pytest.fixture
 def visit(browser, specimen):
-    """Opens a page. The test fails if it throws, lacks a file, or asks another host for one."""
+    """Opens a page in Chromium alone. The test fails if it throws, lacks a file, or asks a host."""
     contexts, trouble = [], []
 
     def check_host(route):
@@ -90,3 +96,48 @@ def visit(browser, specimen):
     for context in contexts:
         context.close()
     assert not trouble
+
+
+@pytest.fixture(scope="session")
+def launch(tmp_path_factory):
+    with ExitStack() as stack:
+        kinds = {"firefox": Firefox, "webkit": WebKit}
+        yield cache(lambda name: kinds[name](stack, tmp_path_factory.mktemp(name)))
+
+
+@pytest.fixture(
+    params=[pytest.param(name, marks=pytest.mark.tools(*PROGRAMS[name])) for name in PROGRAMS]
+)
+def read(request, launch, specimen, tmp_path):
+    """Opens a page as a `reader.Tab`. A test that asks for this runs in each of three browsers.
+
+    It fails if the page throws, lacks a file, or asks another host for one. `old` takes away what
+    Chrome 86 or Safari 14 lack. `served` is over HTTP, under a sub-path: from files, Firefox gives
+    each page a storage of its own.
+    """
+    is_chromium = request.param == "chromium"
+    browser = Chromium(request.getfixturevalue("browser")) if is_chromium else launch(request.param)
+
+    def open_tab(address, width=1400, book=specimen, *, scripts=True, old=False, served=False):
+        stack.close()  # one at a time
+        site = tmp_path / f"site 站 {len(errors)}"  # new, so that nothing comes from a cache
+        prepare(book.root / "build/html", site, scripts, old)
+        tab = Tab(browser, f"{_serve(stack, tmp_path)}/{site.name}" if served else site.as_uri())
+        browser.start(width)
+        stack.callback(browser.finish)
+        stack.callback(lambda: errors.append(tab.errors()))
+        tab.go(address)
+        return tab
+
+    errors = []
+    with ExitStack() as stack:
+        yield open_tab
+    assert not "".join(errors)
+
+
+def _serve(stack, folder):
+    handler = partial(SimpleHTTPRequestHandler, directory=folder)
+    server = stack.enter_context(ThreadingHTTPServer(("127.0.0.1", 0), handler))
+    threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+    stack.callback(server.shutdown)
+    return f"http://127.0.0.1:{server.server_port}"

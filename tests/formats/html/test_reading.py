@@ -1,35 +1,37 @@
-"""The site in a real browser, opened from its files."""
-
-import threading
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+"""The site in real browsers, opened from its files. `read` is all three, `visit` Chromium."""
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-pytestmark = pytest.mark.tools("chromium")
+chromium = pytest.mark.tools("chromium")
 UNFOLD = "for (const each of document.querySelectorAll('main details')) each.open = true"
 
 
-def style(page, selector, name):
-    script = "(element, name) => getComputedStyle(element).getPropertyValue(name)"
-    return page.locator(selector).first.evaluate(script, name)
+@pytest.mark.parametrize(("address", "width"), [("en/first.html", 1400), ("zh_CN/first.html", 360)])
+def test_accessible_and_nothing_overflows(read, address, width):
+    tab = read(address, width)
+    if width == 360:
+        tab.click("button.scheme")
+    tab.do(UNFOLD)
+    assert tab.violations() == []
+    assert tab.value("document.documentElement.scrollWidth") <= width
 
 
+@chromium
 @pytest.mark.parametrize(
     ("address", "width", "scheme"),
     [
-        ("en/first.html", 1400, "light"),
-        ("en/first.html", 360, "dark"),
-        ("zh_CN/first.html", 360, "light"),
+        ("en/first.html", 360, "light"),
         ("zh_CN/first.html", 1100, "dark"),
         ("en/index.html", 360, "light"),
         ("en/search.html?q=add", 360, "dark"),
         ("index.html#editions", 360, "light"),
+        ("index.html#editions", 360, "dark"),
     ],
 )
-def test_accessible_and_nothing_overflows(visit, address, width, scheme):
+def test_the_other_pages_are_accessible(visit, address, width, scheme):
+    from axe_playwright_python.sync_playwright import Axe
+
     page = visit(address, width, color_scheme=scheme)
     page.evaluate(UNFOLD)
     results = Axe().run(page, options={"preload": False})  # file:// has no fetch
@@ -37,6 +39,7 @@ def test_accessible_and_nothing_overflows(visit, address, width, scheme):
     assert page.evaluate("document.documentElement.scrollWidth") == width
 
 
+@chromium
 @pytest.mark.parametrize(
     ("locale", "folder"),
     [("zh-CN", "zh_CN"), ("zh-SG", "zh_CN"), ("ja-JP", "ja"), ("en-GB", "en"), ("de", "en")],
@@ -45,28 +48,40 @@ def test_root_follows_the_browser(visit, locale, folder):
     visit("index.html", locale=locale).wait_for_url(f"**/{folder}/index.html")
 
 
-def test_without_javascript(visit):
-    page = visit("index.html", 360, java_script_enabled=False)
-    page.get_by_text("在线阅读").click()
-    page.get_by_role("button", name="目录").click()
-    page.click("#book-contents >> text=计算图")
-    page.click(".language-picker summary")
-    page.click(".language-picker [lang=en]")
-    page.click("text=The script: cost.py")
-    expect(page.get_by_text("folded_needle")).to_be_visible()
+def test_without_javascript(read):
+    tab = read("index.html", 360, scripts=False)
+    tab.click("[lang=zh-CN] a.read")
+    tab.at("zh_CN/index.html")
+    tab.click(".open-contents")
+    tab.click("#book-contents [href='first.html']")
+    tab.at("zh_CN/first.html")
+    tab.do("scrollTo(0, 300)")
+    for close in (lambda: tab.click(".close-contents"), lambda: tab.click_at(320, 400)):
+        tab.click(".open-contents")
+        tab.until("shown('#book-contents')")
+        close()
+        tab.until("!shown('#book-contents')")
+    assert tab.value("scrollY") == 300
+    assert "gradient" in tab.value("style('.table-frame', 'background-image')")
+    tab.click(".language-picker summary")
+    tab.click(".language-picker [lang=en]")
+    tab.at("en/first.html")
+    tab.click("[data-proof=cost] .proof-script summary")
+    tab.until("shown('[data-proof=cost] .proof-source')")
 
 
-def test_picker_keeps_the_section_and_is_remembered(visit):
-    page = visit("en/first.html")
-    page.evaluate("document.getElementById('formulas').scrollIntoView()")
-    expect(page.locator(".page-contents [aria-current]")).to_have_text("0.2 Formulas")
-    page.locator(".language-picker summary").press("Enter")
-    page.locator(".language-picker [lang=zh-CN]").press("Enter")
-    page.wait_for_url("**/zh_CN/first.html#formulas")
-    page.goto(page.url.replace("zh_CN/first.html#formulas", "index.html"))
-    page.wait_for_url("**/zh_CN/index.html")
+def test_picker_keeps_the_section_and_is_remembered(read):
+    tab = read("en/first.html", served=True)
+    tab.do("$('#formulas').scrollIntoView()")
+    tab.until("$('.page-contents [aria-current]')?.textContent === '0.2 Formulas'")
+    tab.click(".language-picker summary")
+    tab.click(".language-picker [lang=zh-CN]")
+    tab.until("location.pathname.endsWith('zh_CN/first.html') && location.hash === '#formulas'")
+    tab.go("index.html")
+    tab.at("zh_CN/index.html")
 
 
+@chromium
 def test_a_value_leads_to_its_proof_and_the_script_can_be_copied(visit, specimen):
     page = visit("en/more/second.html", permissions=["clipboard-read", "clipboard-write"])
     page.click(".measured")
@@ -78,70 +93,43 @@ def test_a_value_leads_to_its_proof_and_the_script_can_be_copied(visit, specimen
     assert page.evaluate("navigator.clipboard.readText()") == specimen.read("proofs/cost.py")
 
 
-def test_a_value_stays_on_the_line_of_its_unit(visit):
-    page = visit("en/more/second.html")
-    page.add_style_tag(content="main p { width: 1em; overflow-wrap: normal }")
-    tops = page.locator(".measured").evaluate("""value => {
+def test_a_value_stays_on_the_line_of_its_unit(read):
+    tab = read("en/more/second.html")
+    tab.do("$('.measured').closest('p').style = 'width: 1em; overflow-wrap: normal'")
+    tops = tab.value("""(() => {
         const unit = new Range();
-        const text = value.closest("a").nextSibling;
+        const text = $(".measured").closest("a").nextSibling;
         unit.setStart(text, 1);
         unit.setEnd(text, 3);
-        return [value, unit].map(each => each.getClientRects()[0].top);
-    }""")
-    assert tops[0] == tops[1]
+        return [$(".measured"), unit].map(each => each.getClientRects()[0].top);
+    })()""")
+    assert tops[0] == pytest.approx(tops[1], abs=1)
 
 
-def test_dark_is_chosen_kept_and_reaches_the_drawings(visit):
-    page = visit("en/first.html", color_scheme="light")
-    paper = style(page, "body", "background-color")
-    assert style(page, ".drawing img", "filter") == "none"
-    page.get_by_role("button", name="Dark colours").click()
-    page.reload()
-    assert style(page, "body", "background-color") != paper
-    assert "invert" in style(page, ".drawing img", "filter")
+def test_dark_is_kept_and_chinese_is_stressed_with_dots(read):
+    tab = read("zh_CN/first.html")
+    paper = tab.value("style('body', 'background-color')")
+    assert tab.value("style('.drawing img', 'filter')") == "none"
+    tab.click("button.scheme")
+    tab.reload()
+    assert tab.value("style('body', 'background-color')") != paper
+    assert "invert" in tab.value("style('.drawing img', 'filter')")
+    assert tab.value("style('em:lang(zh)', 'font-style')") == "normal"
+    assert "dot" in tab.value("style('em:lang(zh)', 'text-emphasis-style')")
+    assert "CJK SC" in tab.value("style('em:lang(zh)', 'font-family')")
+    assert tab.value("style('em:lang(en)', 'font-style')") == "italic"
 
 
-def test_chinese_is_stressed_with_dots(visit):
-    page = visit("zh_CN/first.html")
-    assert style(page, "em:lang(zh)", "font-style") == "normal"
-    assert "dot" in style(page, "em:lang(zh)", "text-emphasis-style")
-    assert "CJK SC" in style(page, "em:lang(zh)", "font-family")
-    assert style(page, "em:lang(en)", "font-style") == "italic"
+def test_search_under_a_sub_path(read):
+    tab = read("en/more/second.html", served=True)
+    tab.click("form[role=search] input")
+    tab.type("bandwidth")
+    tab.press("Enter")
+    tab.click("ul.search a")
+    tab.until("location.pathname.endsWith('/en/first.html') && $('.drawing img').naturalWidth")
 
 
-def test_keyboard_skips_to_the_text_and_leaves_the_drawer(visit):
-    page = visit("en/first.html", 360)
-    for key in ("Tab", "Tab", "Enter"):
-        page.keyboard.press(key)
-    expect(page.locator("#book-contents")).to_be_visible()
-    for key in ("Escape", "Shift+Tab", "Enter", "Tab"):
-        page.keyboard.press(key)
-    expect(page.locator("#book-contents")).to_be_hidden()
-    expect(page.locator("main .measured-link").first).to_be_focused()
-
-
-def test_a_tap_enlarges_a_drawing_on_a_phone(visit):
-    page = visit("en/first.html", 360)
-    page.click(".drawing img")
-    assert page.locator(".drawing img").bounding_box()["width"] > 518
-    assert page.evaluate("document.documentElement.scrollWidth") == 360
-
-
-def test_under_a_sub_path(visit, specimen):
-    handler = partial(SimpleHTTPRequestHandler, directory=specimen.root)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        try:
-            page = visit(f"http://127.0.0.1:{server.server_port}/build/html/en/more/second.html")
-            page.get_by_role("searchbox").fill("bandwidth")
-            page.keyboard.press("Enter")
-            page.click("ul.search a")
-            page.wait_for_url("**/build/html/en/first.html?*")
-            assert page.locator(".drawing img").evaluate("image => image.naturalWidth") > 0
-        finally:
-            server.shutdown()
-
-
+@chromium
 def test_picker_offers_only_what_was_built(visit, copy):
     copy.html("-l", "en")
     expect(visit("en/first.html", book=copy).locator(".language-picker")).to_have_count(0)

@@ -2,12 +2,21 @@
 
 import pytest
 from playwright.sync_api import expect
+from reader import prepare
 
 pytestmark = pytest.mark.tools("chromium")
+COLOURS = """["accent", "held", "failed", "mark", "card"].map((name) => {
+    const probe = document.querySelector(".proof").appendChild(document.createElement("i"));
+    probe.style.background = `var(--pb-${name})`;
+    const pen = document.createElement("canvas").getContext("2d");
+    pen.fillStyle = getComputedStyle(probe).backgroundColor;
+    pen.fillRect(0, 0, 1, 1);
+    return [...pen.getImageData(0, 0, 1, 1).data];
+})"""
 
 
 @pytest.mark.parametrize("theme", ["alabaster", "furo", "pydata_sphinx_theme", "sphinx_book_theme"])
-def test_theme(visit, copy, theme):
+def test_theme(visit, copy, theme, tmp_path):
     copy.write({"conf.py": copy.read("conf.py") + f"html_theme = {theme!r}\n"})
     assert "warning" not in copy.html("-l", "en", "-l", "zh_CN")
     page = visit("zh_CN/search.html?q=内存带宽", book=copy, color_scheme="dark")
@@ -26,3 +35,15 @@ def test_theme(visit, copy, theme):
     assert is_inverted == (theme != "alabaster")  # which has no dark scheme
     page.click(".language-picker summary")
     expect(page.locator(".language-picker a")).to_have_text(["English", "简体中文"])
+    page.locator("[data-proof=cost] summary").focus()
+    expect(page.locator(".language-picker a").first).to_be_hidden()
+
+    colours = accent, *_, card = page.evaluate(COLOURS)
+    assert (sum(accent[:3]) > 400) == is_inverted
+    assert theme == "alabaster" or (sum(card[:3]) < 100 and card[3] == 255)
+    prepare(copy.root / "build/html", old := tmp_path / "old", scripts=True, old=True)
+    page = visit(f"{old.as_uri()}/en/first.html", 360, color_scheme="dark")
+    assert page.evaluate(COLOURS) == colours
+    expect(page.locator(".highlight-python pre[data-more=right]").last).to_be_attached()
+    if theme != "alabaster":  # whose tables widen the page
+        expect(page.locator("[data-more=right]:has(> table), table[data-more]")).to_be_attached()
