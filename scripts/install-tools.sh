@@ -16,5 +16,11 @@ if ! command -v chromium >/dev/null; then
     fi
 fi
 
+# Debian has both of the other browsers. Elsewhere, the tests of what is missing are skipped.
+if command -v apt-get >/dev/null; then
+    MORE_DEBIAN="$MORE_DEBIAN webkit2gtk-driver xvfb"
+    grep -qs '^ID=ubuntu' /etc/os-release || MORE_DEBIAN="$MORE_DEBIAN firefox-esr"
+fi
+
 export MORE_DEBIAN MORE_FORMULAE
 exec sh "$(dirname "$0")/../proofbook/cli/tools.sh" install

@@ -54,7 +54,8 @@ def _join_builder(app: Sphinx) -> None:
     app.add_js_file("proofbook/reading.js", loading_method="defer")
     setups.join_builder(app)
 
-    app.connect("write-started", publishing.copy_assets)
+    pages = PageContext(app, builder)
+    app.connect("write-started", pages.copy_assets)
     app.connect("write-started", publishing.copy_scripts)
     app.connect("build-finished", publishing.write_review)
     if builder.search:
@@ -63,7 +64,8 @@ def _join_builder(app: Sphinx) -> None:
         app.connect("html-page-context", search.note_page, priority=100)
         app.connect("html-collect-pages", search.search_page)
         app.connect("build-finished", search.write_index)
-    app.connect("html-page-context", PageContext(app, builder).add, priority=200)
+    app.connect("html-page-context", pages.add, priority=200)
+    app.connect("html-collect-pages", pages.contents_page)
     if app.config.html_baseurl:
         addresses.join_builder(app)
     if addresses.is_public(app.config):

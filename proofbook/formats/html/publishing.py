@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 
 from sphinx.application import Sphinx
 from sphinx.builders import Builder
 from sphinx.config import Config
 
-from proofbook.base.files import mirror
-from proofbook.formats.html import addresses, reading
+from proofbook.base.files import digest, mirror
+from proofbook.formats.html import addresses, reading, theme
+from proofbook.formats.html.lowering import lowered
 from proofbook.formats.html.site import ASSETS, CARD
 from proofbook.formats.shared.hypertext import SCRIPTS
 from proofbook.formats.shared.identity import Colour, accent, cover_drawing
@@ -24,17 +27,31 @@ COVER = f"{ASSETS}/cover.svg"
 _PALE, _DARK = Colour(0xEE, 0xEA, 0xE2), Colour(0x2C, 0x2C, 0x30)
 
 
-def accent_css(config: Config) -> str:
-    """A value for `--pb-accent`."""
+def accent_shades(config: Config) -> dict[str, str]:
     shade = accent(config).readable_on
-    return f"light-dark({shade(_PALE, 4.6, steps=50)}, {shade(_DARK, 5.5, steps=50)})"
+    return {"light": str(shade(_PALE, 4.6, steps=50)), "dark": str(shade(_DARK, 5.5, steps=50))}
 
 
-def copy_assets(app: Sphinx, builder: Builder) -> None:
+def accent_css(config: Config) -> str:
+    """Declarations from which base.css makes `--pb-accent` and `--pb-mark`."""
+    shades = accent_shades(config).items()
+    return " ".join(f"--pb-accent-{s}: {c}; --pb-mark-{s}: {c}38;" for s, c in shades)
+
+
+def copy_assets(app: Sphinx, builder: Builder, more: Mapping[str, str]) -> None:
     config, edition = app.config, edition_of(app.config)
     shipped = Path(__file__).with_name("assets").glob("[!.]*")
     files: dict[str, str | bytes] = {path.name: path.read_bytes() for path in shipped}
     files |= {"reading.js": reading.script(edition.words), "content.css": reading.stylesheet()}
+    files |= more
+    if config.html_theme == theme.NAME:
+        files["theme.css"] = theme.stylesheet()
+    for name, content in files.items():
+        if name.endswith(".css"):
+            css = content if isinstance(content, str) else content.decode()
+            files[name] = edition.cache.remember(
+                f"style {name}", digest(css), partial(lowered, css)
+            )
     if cover := cover_drawing(config):
         files["cover.svg"] = cover
     files["icon.svg"] = render("icon.svg", accent=accent(config))
@@ -42,7 +59,8 @@ def copy_assets(app: Sphinx, builder: Builder) -> None:
     card: dict[str, object] = {
         "title": config.project,
         "subtitle": config.proofbook_subtitle,
-        "accent": accent_css(config),
+        "accent": accent_shades(config)["light"],
+        "dark_accent": accent_shades(config)["dark"],
         "read": _("Read online"),
         "home": builder.get_target_uri(config.root_doc),
     }

@@ -9,6 +9,7 @@ from docutils import nodes
 from sphinx.util.osutil import relative_uri
 
 from proofbook.formats.html.context import THEME
+from proofbook.formats.html.links import link_classes
 from proofbook.formats.shared.hypertext import SCRIPTS
 from proofbook.formats.shared.translator import SharedTranslator
 from proofbook.measuring.quoting import proof_names
@@ -44,6 +45,7 @@ class _SiteTranslator(SharedTranslator):
             _, proofs = self.words, edition_of(self.config).book.proofs
             file = ", ".join(map(proofs.file_name, proof_names(node[0]["expression"])))
             node["reftitle"] = _("Measured by {file}").format(file=file)
+        node["classes"] += link_classes(node)
         super().visit_reference(node)
 
     def visit_proof(self, node: nodes.Element) -> None:
