@@ -17,6 +17,7 @@ KINDS = (
     *("brackets", "heading", "numeral", "omission", "quotation", "same-word", "untranslated"),
     *("catalog", "link", "overflow", "punctuation", "spacing", "term", "typed-number", "unit"),
     *("alt", "epub", "excused", "math", "orphan", "part", "setting", "stand-in", "untranslatable"),
+    *("code", "mark"),
 )
 #: That of an error which --keep-going has let pass.
 EXCUSED = f"{TYPE}.excused"

@@ -111,8 +111,8 @@ def _source_report(translations: Translations, extraction: Extraction) -> Progre
 def _digest(messages: Sequence[Message]) -> str:
     dialects = {dialect: n for n, dialect in enumerate({each.dialect: 0 for each in messages})}
     texts = (f"{m.kind}\0{dialects[m.dialect]}\0{m.comment}\0{m.home}\0{m.key}" for m in messages)
-    headings = [number for number, each in enumerate(messages) if each.is_heading]
-    return digest(repr([dialects, headings, _synonyms(messages)]), "\0".join(texts))
+    rare = [(n, m.is_heading, m.note) for n, m in enumerate(messages) if m.is_heading or m.note]
+    return digest(repr([dialects, rare, _synonyms(messages)]), "\0".join(texts))
 
 
 def _synonyms(messages: Sequence[Message]) -> dict[str, list[str]]:

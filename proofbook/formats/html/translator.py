@@ -36,8 +36,9 @@ class _SiteTranslator(SharedTranslator):
         is_outermost = isinstance(getattr(node, "parent", None), nodes.document)
         if is_outermost and edition_of(self.config).language.right_to_left:
             attributes.setdefault("dir", "rtl")
-        is_inner = isinstance(node, nodes.caption) and tagname == "span"  # a caption has two tags
-        if not is_inner and (passage := node.get("passage")):
+        passage = node.get("passage")
+        # A figure's caption has two tags.
+        if passage and not (tagname == "span" and isinstance(node.parent, nodes.figure)):
             attributes["data-passage"] = passage
         return super().starttag(node, tagname, *args, **attributes)
 

@@ -14,6 +14,7 @@ from sphinx.transforms import SphinxTransform
 from sphinx.util.nodes import traverse_parent
 
 from proofbook.base.faults import Fault
+from proofbook.base.kinds import warning
 from proofbook.sphinxext.directives.nodes import as_printed, generated, proof
 from proofbook.sphinxext.freshness import note_file
 from proofbook.sphinxext.pages import current_page, use_at
@@ -117,7 +118,7 @@ class TranslateCode(SphinxTransform):
             found = find(self.env, message)
             problem = f"in {listing.language} this would change the code, so its source is shown"
             line = found.entry.line if found.entry else 0
-            self.page.faults.append(Fault(found.path, line, problem, warning=True))
+            self.page.faults.append(warning(found.path, line, problem, "code"))
 
     def _script(self, node: proof, script: Proof) -> None:
         whole = script_listing(script)

@@ -16,6 +16,7 @@ from unicodedata import normalize
 from docutils import nodes
 
 from proofbook.base.faults import Fault, near_miss
+from proofbook.base.kinds import warning
 from proofbook.translations.message import SKIPPED
 
 Place = tuple[Path, int]
@@ -99,7 +100,7 @@ class MarkReader:
         self.warn(place, "a mark does nothing here; give it lines of its own before a whole block")
 
     def warn(self, place: Place, problem: str) -> None:
-        self.faults.append(Fault(*place, problem, warning=True))
+        self.faults.append(warning(*place, problem, "mark"))
 
     def _commands(self, text: str, place: Place) -> Iterator[tuple[str, str, Place]]:
         """A note goes on to the next mark, or to the end of the comment."""

@@ -10,6 +10,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from proofbook.base.faults import Fault
+from proofbook.base.kinds import warning
 from proofbook.base.writing_systems import columns
 from proofbook.translations.code.aligning import Marks, Piece, aligned
 from proofbook.translations.code.files import Translate
@@ -110,7 +111,7 @@ def absent(output: str, shows: Shows) -> Iterator[Fault]:
     for phrase in shows.phrases:
         if phrase.is_listed and not any(map(_pattern(phrase).search, lines)):
             problem = f":translate: {phrase.text!r} is not in the output of {shows.proof}"
-            yield Fault(shows.path, shows.line, problem, warning=True)
+            yield warning(shows.path, shows.line, problem, "code")
 
 
 def translated(
