@@ -1,4 +1,4 @@
-"""Gives a page the values that its numbers have on other set-ups, for `setups.js` to show."""
+"""Gives a page the values that its numbers have on other set-ups, for their previews."""
 
 from __future__ import annotations
 
@@ -47,7 +47,6 @@ def _add_values(
         data = {"book": _("This book"), "values": values}
         body = str(htmlsafe_json_dumps(data, ensure_ascii=False))
         app.add_js_file(None, body=body, type="application/json", id="proofbook-setups")
-        app.add_js_file("proofbook/setups.js", loading_method="defer")
     # A page that shows nothing of them is not written again when the first one is saved.
     has_runs = any(saved.runs(node["name"]) for node in doctree.findall(proof))
     if values or has_runs or any(node.next_node(nodes.table) for node in doctree.findall(setups)):
