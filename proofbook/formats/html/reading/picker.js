@@ -1,18 +1,17 @@
 // The other languages and formats.
 const picker = document.querySelector(".language-picker");
 
-// Tells the picker, the contents and a book's own scripts which section is being read.
+// Tells the contents and a book's own scripts which section is being read.
 function followSections() {
-  const sections = [...main.querySelectorAll("section[id] section[id]")];
+  const sections = [...main.querySelectorAll("section[id] section[id]")].reverse();
   let current;
   const look = () => {
     const top = (element) => element.getBoundingClientRect().top;
     const target = addressed();
     // A short last section never reaches the top, so one that was asked for counts while in view.
     const asked = target && top(target) >= 0 && top(target) < innerHeight ? target : null;
-    const passed = sections.findLast((section) => top(section) < innerHeight / 4);
-    const section = sections.findLast((each) => each.contains(asked)) ?? passed ?? null;
-    for (const link of picker?.querySelectorAll("a") ?? []) link.hash = (asked ?? section)?.id ?? "";
+    const passed = sections.find((section) => top(section) < innerHeight / 4);
+    const section = sections.find((each) => each.contains(asked)) ?? passed ?? null;
     if (section !== current) {
       current = section;
       document.dispatchEvent(new CustomEvent("proofbook:section", { detail: section }));
@@ -30,8 +29,20 @@ function dropUnbuilt(built) {
   if (picker.querySelectorAll("a").length < 2) picker.remove();
 }
 
+// Each link leads to the reader's own paragraph, also when it is copied or opened in a new tab.
+function keepPlace() {
+  const links = [...picker.querySelectorAll("a")].map((link) => [link, link.href]);
+  const aim = () => {
+    const place = proofbookPlace.here();
+    for (const [link, page] of links) link.href = proofbookPlace.address(page, place);
+  };
+  for (const name of ["toggle", "pointerdown", "focusin", "click"]) picker.addEventListener(name, aim, true);
+  addEventListener("scroll", () => picker.open && aim(), { passive: true });
+}
+
 function runPicker() {
   if (window.proofbookEditions) dropUnbuilt(window.proofbookEditions);
+  keepPlace();
   picker.addEventListener("click", ({ target }) => {
     try {
       if (target.hreflang) localStorage.setItem("proofbook-language", target.hreflang);
@@ -56,6 +67,14 @@ function linkDownloads() {
   }
 }
 
+// For the list of languages, to which file:// gives no referrer.
+function noteLanguage() {
+  try {
+    sessionStorage.setItem("proofbook-reading-in", settings.language);
+  } catch {}
+}
+
 followSections();
+addEventListener("pageshow", noteLanguage);
 if (picker) runPicker();
 linkDownloads();
