@@ -62,8 +62,8 @@ def test_picker_keeps_the_section_and_is_remembered(visit):
     expect(page.locator(".page-contents [aria-current]")).to_have_text("0.2 Formulas")
     page.locator(".language-picker summary").press("Enter")
     page.locator(".language-picker [lang=zh-CN]").press("Enter")
-    page.wait_for_url("**/zh_CN/first.html#formulas")
-    page.goto(page.url.replace("zh_CN/first.html#formulas", "index.html"))
+    page.wait_for_url("**/zh_CN/first.html?at=*#formulas")
+    page.goto(page.url.partition("zh_CN/")[0] + "index.html")
     page.wait_for_url("**/zh_CN/index.html")
 
 

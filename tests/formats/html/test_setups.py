@@ -119,8 +119,9 @@ def test_a_change_to_a_set_up_is_built_or_refused(tmp_path):
 @pytest.mark.tools("chromium")
 def test_pointer_and_keyboard_show_the_other_values(visit):
     page = visit("en/index.html")
-    panel, numbers = page.locator(".setups-panel"), page.locator("a.has-setups")
+    panel, numbers = page.locator(".preview"), page.locator("a.measured-link")
     numbers.first.hover()
+    panel.wait_for()
     assert panel.locator("td").all_inner_texts() == ["1.50", "33.33", "2.25"]
     assert "a claim failed" in panel.inner_text()
     page.mouse.move(0, 0)
@@ -136,7 +137,7 @@ def test_pointer_and_keyboard_show_the_other_values(visit):
 @pytest.mark.tools("chromium")
 def test_a_first_tap_shows_them_and_a_second_follows_the_link(visit):
     page = visit("zh_CN/index.html", width=340, has_touch=True)
-    panel, number = page.locator(".setups-panel"), page.locator("a.has-setups").last
+    panel, number = page.locator(".preview"), page.locator("a.measured-link").last
     number.tap()
     box = panel.bounding_box()
     assert "本书" in panel.inner_text() and "#" not in page.url

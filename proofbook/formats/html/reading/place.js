@@ -37,7 +37,8 @@ function asked() {
 
 function passagesAtTop() {
   const top = edge();
-  const all = [...main.querySelectorAll("[data-passage]")];
+  // A comment in code is a passage only where it is translated.
+  const all = [...main.querySelectorAll("[data-passage]")].filter((each) => !each.closest("pre"));
   const starts = (each) => box(each).top >= (each.closest("dl.glossary") ? top : 0) - 1 && box(each).bottom > top + 8;
   const next = all.findIndex((each) => starts(each) && isShown(each));
   const before = all.slice(0, next < 0 ? all.length : next).reverse().find(isShown);
@@ -85,7 +86,12 @@ let held = null;
 function align() {
   if (!held?.element.isConnected || !held.element.getClientRects().length) return;
   const { top, height } = box(held.element);
-  scrollTo({ top: scrollY + top + held.share * height - held.y, behavior: "instant" });
+  const by = top + held.share * height - held.y;
+  // A script that has brought a field into view, as the editor does, has moved the reader.
+  const field = document.activeElement?.matches("textarea") && box(document.activeElement);
+  const shows = (shift) => field.bottom - shift > 0 && field.top - shift < innerHeight;
+  if (field && shows(0) && !shows(by)) return release();
+  scrollTo({ top: scrollY + by, behavior: "instant" });
   held.last = { scroll: scrollY, offset: scrollY + box(held.element).top, height: root.scrollHeight };
 }
 
@@ -125,6 +131,8 @@ for (const name of ["wheel", "touchstart", "pointerdown", "keydown", "click"]) {
   addEventListener(name, ({ isTrusted }) => isTrusted && release(), { capture: true, passive: true });
 }
 
+const unfolded = new Set(main.querySelectorAll("details[open]"));
+
 // The same query, with the place in it.
 function address(page, { marks: [mark], section }) {
   const url = new URL(page, location.href);
@@ -136,7 +144,7 @@ function address(page, { marks: [mark], section }) {
     if (mark.share) query.set("share", mark.share.toFixed(3));
     for (const { element, name } of folds()) {
       const isNear = box(element).bottom > Math.min(0, mark.y) && box(element).top < innerHeight;
-      if (element.open && isNear) query.append("open", name);
+      if (element.open && isNear && !unfolded.has(element)) query.append("open", name);
     }
   }
   url.search = query;

@@ -77,12 +77,12 @@ async function partsElsewhere(link) {
 
 // A copy must not be taken for the original, by a link or by a script.
 function tidy(content) {
-  const unwanted = ".headerlink, .backrefs, script, iframe, button, .drawing-tools";
+  const unwanted = ".headerlink, .backrefs, script, iframe, button, .drawing-tools, .source-text";
   for (const each of content.querySelectorAll(unwanted)) each.remove();
   for (const each of content.querySelectorAll("*")) {
     if (!each.closest("svg")) each.removeAttribute("id");
     for (const name of ["data-passage", "data-measured", "data-more", "tabindex"]) each.removeAttribute(name);
-    each.classList.remove("arrived", "enlarged");
+    each.classList.remove("arrived", "enlarged", "with-source");
     if (each.matches("a, summary")) each.tabIndex = -1;
     if (each.matches("[role^=doc-]")) each.removeAttribute("role");
     if (each.matches("aside")) each.setAttribute("role", "none");
@@ -137,7 +137,7 @@ async function contentOf(link) {
     content.append(...ofValue(link, parts[0]));
   } else {
     const copies = parts.map((each) => each.cloneNode(true));
-    content.append(...(parts[0]?.matches("dt") ? [element("dl", "", ...copies)] : copies));
+    content.append(...(parts[0]?.matches("dt") ? [element("dl", "preview-term", ...copies)] : copies));
   }
   return content.firstChild ? tidy(content) : null;
 }

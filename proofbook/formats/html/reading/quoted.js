@@ -21,7 +21,7 @@ function rangeOf(pre, [line, text, earlier]) {
   return range;
 }
 
-const outputsOf = (proof) => [...proof.querySelectorAll(".proof-output pre, .proof-output-translated pre")];
+const outputsOf = (proof) => [...proof.querySelectorAll(".proof-output pre")];
 
 function markOutput(pre, item) {
   for (const spot of JSON.parse(item.dataset.spots ?? "[]")) {
