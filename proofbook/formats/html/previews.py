@@ -18,7 +18,7 @@ from sphinx.application import Sphinx
 
 from proofbook.base.files import write_atomically
 from proofbook.formats.html import neighbours
-from proofbook.formats.html.proofs.translator import ProofTranslator
+from proofbook.formats.html.proof_translator import ProofTranslator
 from proofbook.formats.shared.hypertext import locate
 from proofbook.sphinxext.state import edition_of
 
@@ -54,7 +54,7 @@ class PreviewTranslator(ProofTranslator):
     def _keep(self, ids: list[str], html: list[str]) -> None:
         targets = neighbours.neighbours_of(self.builder).targets
         if wanted := [i for i in ids if i in targets.get(self.builder.current_docname, ())]:
-            self.document.setdefault(_KEPT, []).append((wanted, "".join(html)))
+            self.document.attributes.setdefault(_KEPT, []).append((wanted, "".join(html)))
 
     def keep_proof(self, node: nodes.Element, start: int) -> None:
         self._keep(node["ids"], [*self.body[start:], "</div>"])

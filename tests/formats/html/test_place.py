@@ -155,9 +155,9 @@ def test_back_and_reload_return_to_the_passage(visit, specimen, tmp_path, script
     page.add_style_tag(content="html { overflow-anchor: none }")  # which Safari lacks
     paragraph(page, 2).evaluate("each => each.after(each.cloneNode(true).textContent)")
     wait_until_at(paragraph(page, 20), 100)
-    page.mouse.move(700, 300)
-    page.mouse.wheel(0, 200)
-    wait_until_at(paragraph(page, 20), -100)
+    page.evaluate("document.querySelector('.answer').open = true; scrollTo(0, 300)")
+    page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    assert page.evaluate("scrollY") == 300
 
 
 def test_the_front_page_goes_on_in_its_own_book(visit, specimen, tmp_path):

@@ -1,1 +1,1 @@
-"""A proof on the web: its files, the command that runs it, and the values that the book quotes."""
+"""What a proof gains on the web: the command that runs it, and the values that the book quotes."""

@@ -83,16 +83,26 @@ function folds() {
 // until the reader moves.
 let held = null;
 
-function align() {
-  if (!held?.element.isConnected || !held.element.getClientRects().length) return;
-  const { top, height } = box(held.element);
-  const by = top + held.share * height - held.y;
-  // A script that has brought a field into view, as the editor does, has moved the reader.
+// By a scrollbar, the browser's own search, or a script. A browser also scrolls by itself when
+// the text moves, but only to make up for that.
+function wasMoved(by) {
+  // The editor's field, which it may show before the page has settled.
   const field = document.activeElement?.matches("textarea") && box(document.activeElement);
   const shows = (shift) => field.bottom - shift > 0 && field.top - shift < innerHeight;
-  if (field && shows(0) && !shows(by)) return release();
-  scrollTo({ top: scrollY + by, behavior: "instant" });
-  held.last = { scroll: scrollY, offset: scrollY + box(held.element).top, height: root.scrollHeight };
+  if (field && shows(0) && !shows(by)) return true;
+  if (!held.isSettled || Math.abs(scrollY - held.last.scroll) < 1) return false;
+  const hasShifted = Math.abs(scrollY + by - held.last.wanted) >= 1 || root.scrollHeight < held.last.height;
+  return !hasShifted || Math.abs(by) > innerHeight / 2;
+}
+
+function align() {
+  if (!held?.element.getClientRects().length) return;
+  const { top, height } = box(held.element);
+  const by = top + held.share * height - held.y;
+  if (held.last && wasMoved(by)) return release();
+  const wanted = scrollY + by;
+  scrollTo({ top: wanted, behavior: "instant" });
+  held.last = { scroll: scrollY, wanted, height: root.scrollHeight };
 }
 
 const resizing = new ResizeObserver(align);
@@ -120,13 +130,7 @@ function release() {
   resizing.disconnect();
 }
 
-addEventListener("scroll", () => {
-  if (!held?.last || Math.abs(scrollY - held.last.scroll) < 1) return;
-  const offset = scrollY + box(held.element).top;
-  const hasShifted = Math.abs(offset - held.last.offset) >= 1 || root.scrollHeight !== held.last.height;
-  if (hasShifted || !held.isSettled) align();
-  else release(); // a scrollbar, the browser's own search, or a script
-});
+addEventListener("scroll", align, { passive: true });
 for (const name of ["wheel", "touchstart", "pointerdown", "keydown", "click"]) {
   addEventListener(name, ({ isTrusted }) => isTrusted && release(), { capture: true, passive: true });
 }
