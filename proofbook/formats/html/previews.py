@@ -35,7 +35,7 @@ def join_builder(app: Sphinx) -> None:
 class PreviewTranslator(ProofTranslator):
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
-        self._starts: list[int] = []
+        self._starts: dict[int, int] = {}  # in `body`, by node
 
     def starttag(self, node: Any, tagname: str, *args: Any, **attributes: Any) -> str:
         if tagname == "a" and (page := self._previewed_page(node.get("refuri", ""))):
@@ -59,19 +59,45 @@ class PreviewTranslator(ProofTranslator):
     def keep_proof(self, node: nodes.Element, start: int) -> None:
         self._keep(node["ids"], [*self.body[start:], "</div>"])
 
-    def _visit(self, node: nodes.Element) -> None:
-        start = len(self.body)
-        getattr(super(), f"visit_{node.tagname}")(node)
-        self._starts.append(start)
+    def _start(self, node: nodes.Element) -> None:
+        self._starts[id(node)] = len(self.body)
 
-    def _depart(self, node: nodes.Element) -> None:
-        getattr(super(), f"depart_{node.tagname}")(node)
+    def _end(self, node: nodes.Element) -> None:
         terms = [child for child in node.children if isinstance(child, nodes.term)]
         ids = [name for each in (node, *terms) for name in each["ids"]]
-        self._keep(ids, self.body[self._starts.pop() :])
+        self._keep(ids, self.body[self._starts.pop(id(node), len(self.body)) :])
 
-    visit_figure = visit_table = visit_citation = visit_definition_list_item = _visit
-    depart_figure = depart_table = depart_citation = depart_definition_list_item = _depart
+    def visit_figure(self, node: Any) -> None:
+        self._start(node)
+        super().visit_figure(node)
+
+    def depart_figure(self, node: Any) -> None:
+        super().depart_figure(node)
+        self._end(node)
+
+    def visit_table(self, node: Any) -> None:
+        self._start(node)
+        super().visit_table(node)
+
+    def depart_table(self, node: Any) -> None:
+        super().depart_table(node)
+        self._end(node)
+
+    def visit_citation(self, node: Any) -> None:
+        self._start(node)
+        super().visit_citation(node)
+
+    def depart_citation(self, node: Any) -> None:
+        super().depart_citation(node)
+        self._end(node)
+
+    def visit_definition_list_item(self, node: Any) -> None:
+        self._start(node)
+        super().visit_definition_list_item(node)
+
+    def depart_definition_list_item(self, node: Any) -> None:
+        super().depart_definition_list_item(node)
+        self._end(node)
 
 
 def _write_previews(
