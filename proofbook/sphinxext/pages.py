@@ -39,6 +39,7 @@ class Page:
     symbols: list[Use] = field(default_factory=list)  # those whose place is not yet filled in
     examples: list[Example] = field(default_factory=list)
     drawings: list[tuple[Use, dict[str, str]]] = field(default_factory=list)  # with its labels
+    targets: dict[str, str] = field(default_factory=dict)  # ids that have a preview, with kinds
     #: How many messages with words in them are translated, and how many are not.
     translated: int = 0
     untranslated: int = 0

@@ -9,7 +9,7 @@ from sphinx.builders.html import StandaloneHTMLBuilder
 from sphinx.config import Config
 from sphinx.util.typing import ExtensionMetadata
 
-from proofbook.formats.html import addresses, publishing, search, setups
+from proofbook.formats.html import addresses, neighbours, previews, publishing, search, setups
 from proofbook.formats.html.context import THEME, PageContext
 from proofbook.formats.html.site import IN_SITE
 from proofbook.formats.html.translator import translator_for
@@ -26,6 +26,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.add_config_value(IN_SITE, False, "")
     app.connect("config-inited", _set_defaults)
     app.connect("config-inited", addresses.set_defaults)
+    app.connect("doctree-read", neighbours.note_targets)
     app.connect("builder-inited", _join_builder, priority=900)  # after a theme's own translator
     return {"parallel_read_safe": True, "parallel_write_safe": True}
 
@@ -53,6 +54,7 @@ def _join_builder(app: Sphinx) -> None:
     app.add_js_file("proofbook/text.js", loading_method="defer")
     app.add_js_file("proofbook/reading.js", loading_method="defer")
     setups.join_builder(app)
+    previews.join_builder(app)
 
     app.connect("write-started", publishing.copy_assets)
     app.connect("write-started", publishing.copy_scripts)

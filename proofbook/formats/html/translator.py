@@ -3,16 +3,12 @@
 from __future__ import annotations
 
 from typing import Any
-from urllib.parse import quote
 
 from docutils import nodes
-from sphinx.util.osutil import relative_uri
 
 from proofbook.formats.html.context import THEME
-from proofbook.formats.shared.hypertext import SCRIPTS
-from proofbook.formats.shared.translator import SharedTranslator
+from proofbook.formats.html.previews import PreviewTranslator
 from proofbook.measuring.quoting import proof_names
-from proofbook.sphinxext.directives.proof import proof_id
 from proofbook.sphinxext.state import edition_of
 
 _FOLDED_LABELS = {"answer-label": "answer", "proof-label": "proof-script"}
@@ -23,7 +19,7 @@ def translator_for(base: type[nodes.NodeVisitor], mathml: bool) -> type[nodes.No
     return type("BookTranslator", (_SiteTranslator, base), {"uses_mathml": mathml})
 
 
-class _SiteTranslator(SharedTranslator):
+class _SiteTranslator(PreviewTranslator):
     equation_class, number_class = "math mathml", "equation-number"
     equation_html = '<div class="formula">{math}</div>{number}'
 
@@ -45,28 +41,6 @@ class _SiteTranslator(SharedTranslator):
             file = ", ".join(map(proofs.file_name, proof_names(node[0]["expression"])))
             node["reftitle"] = _("Measured by {file}").format(file=file)
         super().visit_reference(node)
-
-    def visit_proof(self, node: nodes.Element) -> None:
-        name, _ = node["name"], self.words
-        super().visit_proof(node)
-        head = '<p class="proof-head"><span>{}</span> <a href="#{}">{}</a></p>\n'
-        self.add(head, _("Proof"), quote(proof_id(name)), name)
-
-    def visit_proof_script(self, node: nodes.Element) -> None:
-        self.body.append(self.starttag(node, "div") + "<details>")
-
-    def depart_proof_script(self, node: nodes.Element) -> None:
-        name, _ = node["name"], self.words
-        proofs = edition_of(self.config).book.proofs
-        downloads = {proofs.file_name(name): _("Download")}
-        if proofs.has_bundle(name):
-            downloads[f"{name}.zip"] = _("All files (zip)")
-        page = self.builder.get_target_uri(self.builder.current_docname)
-        self.body.append('</details>\n<p class="proof-files">')
-        for file, label in downloads.items():
-            address = relative_uri(page, f"{SCRIPTS}/{quote(file)}")
-            self.add('<a href="{0}" download aria-label="{1}: {2}">{1}</a> ', address, label, file)
-        self.body.append("</p></div>\n")
 
     def visit_answer(self, node: nodes.Element) -> None:
         self.body.append(self.starttag(node, "details"))

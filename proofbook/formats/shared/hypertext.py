@@ -102,6 +102,8 @@ class Document:
         classes = found.get("class", "").split()
         if "data-measured" in found:
             self._marked.append(("value", found["data-measured"], self._content(tag)))
+        elif "data-quoted" in found:  # in its proof's list: confirmed, and not counted
+            self._marked.append(("copy", found["data-quoted"], self._content(tag)))
         elif "data-proof" in found:
             self._proof = found["data-proof"], self._content(tag)
         elif tag[1] in {"h2", "h3"}:
@@ -140,6 +142,8 @@ class Document:
         text, marks, done = [between[0]], [], 0
         for kind, expression, part in self._marked:
             mark = Mark(kind, expression, self._text(part), page, place, part.start not in main)
+            if kind == "copy":
+                mark = mark._replace(kind="value", is_copy=True)
             if kind == "value" and not mark.is_copy and done + 1 < len(between):
                 done += 1
                 mark = mark._replace(before=between[done - 1][-2:], after=between[done][:2])
