@@ -45,6 +45,7 @@ class Page:
     examples: list[Example] = field(default_factory=list)
     drawings: list[tuple[Use, dict[str, str]]] = field(default_factory=list)  # with its labels
     outline: PageOutline = field(default_factory=PageOutline)
+    targets: dict[str, str] = field(default_factory=dict)  # ids that have a preview, with kinds
     #: How many messages with words in them are translated, and how many are not.
     translated: int = 0
     untranslated: int = 0

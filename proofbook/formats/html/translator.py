@@ -3,17 +3,13 @@
 from __future__ import annotations
 
 from typing import Any
-from urllib.parse import quote
 
 from docutils import nodes
-from sphinx.util.osutil import relative_uri
 
 from proofbook.formats.html.context import THEME
 from proofbook.formats.html.links import link_classes
-from proofbook.formats.shared.hypertext import SCRIPTS
-from proofbook.formats.shared.translator import SharedTranslator
+from proofbook.formats.html.previews import PreviewTranslator
 from proofbook.measuring.quoting import proof_names
-from proofbook.sphinxext.directives.proof import proof_id
 from proofbook.sphinxext.state import edition_of
 
 _FOLDED_LABELS = {"answer-label": "answer", "proof-label": "proof-script"}
@@ -24,7 +20,7 @@ def translator_for(base: type[nodes.NodeVisitor], mathml: bool) -> type[nodes.No
     return type("BookTranslator", (_SiteTranslator, base), {"uses_mathml": mathml})
 
 
-class _SiteTranslator(SharedTranslator):
+class _SiteTranslator(PreviewTranslator):
     equation_class, number_class = "math mathml", "equation-number"
     equation_html = '<div class="formula">{math}</div>{number}'
 
@@ -49,28 +45,6 @@ class _SiteTranslator(SharedTranslator):
             node["reftitle"] = _("Measured by {file}").format(file=file)
         node["classes"] += link_classes(node)
         super().visit_reference(node)
-
-    def visit_proof(self, node: nodes.Element) -> None:
-        name, _ = node["name"], self.words
-        super().visit_proof(node)
-        head = '<p class="proof-head"><span>{}</span> <a href="#{}">{}</a></p>\n'
-        self.add(head, _("Proof"), quote(proof_id(name)), name)
-
-    def visit_proof_script(self, node: nodes.Element) -> None:
-        self.body.append(self.starttag(node, "div") + "<details>")
-
-    def depart_proof_script(self, node: nodes.Element) -> None:
-        name, _ = node["name"], self.words
-        proofs = edition_of(self.config).book.proofs
-        downloads = {proofs.file_name(name): _("Download")}
-        if proofs.has_bundle(name):
-            downloads[f"{name}.zip"] = _("All files (zip)")
-        page = self.builder.get_target_uri(self.builder.current_docname)
-        self.body.append('</details>\n<p class="proof-files">')
-        for file, label in downloads.items():
-            address = relative_uri(page, f"{SCRIPTS}/{quote(file)}")
-            self.add('<a href="{0}" download aria-label="{1}: {2}">{1}</a> ', address, label, file)
-        self.body.append("</p></div>\n")
 
     def visit_as_printed(self, node: nodes.Element) -> None:
         self.body.append(self.starttag(node, "details"))
