@@ -1,6 +1,7 @@
-"""Search: each page's whole text, which assets/search.js looks through in the browser.
+"""Search: each page's whole text, which the scripts in engine/ look through in the browser.
 
-Nothing is cut into words here, so the index and the query cannot be cut differently.
+Nothing is cut into words here, so the index and the query cannot be cut differently, and a build
+pays only for the pages that it writes.
 """
 
 from __future__ import annotations
@@ -8,7 +9,6 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterator
-from html import unescape
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +19,8 @@ from sphinx.environment import BuildEnvironment
 from sphinx.util import logging
 
 from proofbook.base.files import write_atomically
+from proofbook.formats.html.search.script import script
+from proofbook.formats.html.search.sections import sections_of
 from proofbook.formats.shared.templating import render
 from proofbook.sphinxext.freshness import notes
 from proofbook.sphinxext.pages import in_book_order
@@ -26,14 +28,7 @@ from proofbook.sphinxext.state import edition_of
 
 PAGE = "search"
 _INDEX = "searchindex.js"  # JavaScript, because a page on file:// may not fetch
-_SECTION = re.compile(r'(?=<(?:section|dt)\b[^>]*?\bid="([^"]*)")')  # a term is found by itself
-_HEADING = re.compile(r"<(h[1-6]|dt)\b[^>]*>(.*?)</\1>", re.DOTALL)
-_UNSEEN = re.compile(
-    r'<!--.*?-->|<(script|style)\b.*?</\1>|<a class="headerlink".*?</a>'
-    r'|<p class="proof-files">.*?</p>|<span class="linenos">.*?</span>',
-    re.DOTALL,
-)
-_BLOCK_END = re.compile(r"</(?:p|div|pre|li|d[td]|t[dh]|h[1-6]|summary|caption)>|<br\b[^>]*>")
+_ENGINE = "searchengine.js"
 TAG = re.compile(r"<[^>]*>")
 
 
@@ -47,9 +42,9 @@ def note_page(
     page = {
         "address": app.builder.get_target_uri(name),
         "title": app.env.titles[name].astext(),
-        "sections": [] if hidden else list(_sections(context["body"])),
+        "sections": [] if hidden else sections_of(context["body"]),
     }
-    notes(app).put(*_slot(app, name), json.dumps(page, ensure_ascii=False))
+    notes(app).put(*_slot(app, name), _json(page))
 
 
 def pages_not_noted(app: Sphinx, env: BuildEnvironment) -> list[str]:
@@ -69,14 +64,16 @@ def write_index(app: Sphinx, error: Exception | None) -> None:
             lost = "the search lacks this page, as the cache did not keep its text"
             logging.getLogger(__name__).warning(lost, location=name, type="proofbook")
     listed = ",\n".join(pages)
-    write_atomically(Path(app.outdir, _INDEX), f"window.proofbookPages = [\n{listed}\n];\n")
+    index = f"window.proofbookPages = [\n{listed}\n];\nwindow.proofbookNames = {_names(app)};\n"
+    write_atomically(Path(app.outdir, _INDEX), index)
+    write_atomically(Path(app.outdir, _ENGINE), script(edition_of(app.config)))
 
 
 def search_page(app: Sphinx) -> Iterator[tuple[str, dict[str, Any], str]]:
     """An ordinary page, since a theme's search.html would load Sphinx's own search."""
     _ = edition_of(app.config).words
     root = "../" * app.builder.get_target_uri(PAGE).count("/")
-    body = render("search.html", _=_, root=root, index=_INDEX)
+    body = render("search.html", _=_, root=root, scripts=[_INDEX, _ENGINE])
     robots = '<meta name="robots" content="noindex">'
     yield PAGE, {"title": _("Search"), "body": body, "metatags": robots, "meta": {}}, "page.html"
 
@@ -86,16 +83,17 @@ def _slot(app: Sphinx, name: str) -> tuple[str, str]:
     return f"search {app.builder.name} {app.outdir} {name}", str(app.env.all_docs.get(name))
 
 
-def _sections(body: str) -> Iterator[tuple[str, str, str]]:
-    """The anchor, heading and text of each, as a reader sees them."""
-    parts = ["", *_SECTION.split(_UNSEEN.sub("", body))]
-    for anchor, html in zip(parts[::2], parts[1::2], strict=True):
-        heading = _HEADING.search(html) if anchor else None
-        rest = html[: heading.start()] + html[heading.end() :] if heading else html
-        title, text = _plain(heading[2] if heading else ""), _plain(rest)
-        if title or text:
-            yield unescape(anchor), title, text
+def _names(app: Sphinx) -> str:
+    """What else things are called: each glossary entry in the source, and the term list."""
+    glossary: dict[str, list[str]] = {}
+    for name, _, kind, page, anchor, _ in sorted(app.env.domains.standard_domain.get_objects()):
+        if kind == "term":
+            glossary.setdefault(f"{app.builder.get_target_uri(page)}#{anchor}", []).append(name)
+    edition = edition_of(app.config)
+    terms = edition.translations.terms[0] if edition.translated else []
+    listed = [[term.source + term.write, term.never] for term in terms]
+    return _json({"glossary": glossary, "terms": listed})
 
 
-def _plain(html: str) -> str:
-    return " ".join(unescape(TAG.sub("", _BLOCK_END.sub(" ", html))).split())
+def _json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))

@@ -1,0 +1,64 @@
+// The search page: every result, as links.
+function runSearchPage(page) {
+  const BATCH = 30;
+  const input = page.querySelector("input");
+  const list = page.querySelector("ul.search");
+  const isTouch = matchMedia("(pointer: coarse)").matches;
+  const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
+
+  function item({ address, heading, page: title, context }) {
+    const link = make("a", { href: page.dataset.root + address });
+    const paragraph = make("p", { className: "context", dir: "auto" });
+    const element = make("li");
+    link.append(heading);
+    paragraph.append(context);
+    element.append(link, " ", make("small", { textContent: title }), paragraph);
+    return element;
+  }
+
+  let showMore = () => {};
+  const nearEnd = new IntersectionObserver(([last]) => last.isIntersecting && showMore(), { rootMargin: "100%" });
+
+  function show() {
+    const { summary, results } = find(input.value);
+    page.querySelector(".search-summary").textContent = summary;
+    showMore = () => {
+      nearEnd.disconnect();
+      list.append(...results.splice(0, BATCH).map((result) => item(result())));
+      if (results.length) nearEnd.observe(list.lastChild);
+    };
+    list.textContent = "";
+    showMore();
+  }
+
+  function showAndRemember(event) {
+    if (event.isComposing) return; // pinyin that is not yet a word
+    show();
+    try {
+      history.replaceState(history.state, "", `?${new URLSearchParams({ q: input.value })}`);
+    } catch {} // Safari allows only so many in a minute
+  }
+
+  input.addEventListener("input", showAndRemember);
+  input.addEventListener("compositionend", showAndRemember);
+  input.form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    if (isTouch) input.blur(); // the keyboard hides the results
+    else list.querySelector("a")?.click();
+  });
+  page.addEventListener("keydown", (event) => {
+    if (event.isComposing || event.keyCode === 229 || event.altKey || event.ctrlKey || event.metaKey) return;
+    const stops = [input, ...list.querySelectorAll("a")];
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    const next = event.key === "Escape" && event.target !== input ? input : stops[stops.indexOf(event.target) + step];
+    if (!next) return;
+    event.preventDefault();
+    next.focus();
+  });
+  prepare();
+  input.value = new URLSearchParams(location.search).get("q") ?? input.value;
+  if (!input.value || !isTouch) input.focus({ preventScroll: true });
+  show();
+}
+
+if (document.getElementById("search-page")) runSearchPage(document.getElementById("search-page"));
