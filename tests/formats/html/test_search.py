@@ -58,7 +58,7 @@ def test_a_term_of_the_glossary_is_a_result_of_its_own(visit):
 
 def test_output_stays_text_in_a_snippet(visit):
     page = visit("en/search.html?q=%3Cscript%3Ealert(1)")
-    expect(page.locator("ul.search mark")).to_have_text("<script>alert(1)")
+    expect(page.locator("ul.search mark").first).to_have_text("<script>alert(1)")
 
 
 def test_a_result_opens_the_fold_that_hides_it(visit):

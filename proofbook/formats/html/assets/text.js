@@ -8,7 +8,8 @@ window.proofbookText = (() => {
   const UNSPACED = new RegExp(`[${UNSPACED_RANGES}]`, "u");
   const NEEDLESS_SPACE = new RegExp(` (?=${UNSPACED.source})|(${UNSPACED.source}) `, "gu");
   const LETTER = /[\p{L}\p{N}\p{M}]/u;
-  const ACCENTS = /[\u0300-\u036f\u0591-\u05bd\u05c1\u05c2\u0640\u064b-\u065f\u0670\u00ad\u200b\u200e\u200f\u2060]/g;
+  const ACCENTS =
+    /[\u0300-\u036f\u0591-\u05bd\u05c1\u05c2\u0640\u064b-\u065f\u0670\u00ad\u200b\u200e\u200f\u2060]/g;
   const TYPED = { "‘": "'", "’": "'", "“": '"', "”": '"', "–": "-", "—": "-", "−": "-", "‐": "-" };
   Object.assign(TYPED, { ß: "ss", ς: "σ", ı: "i", ł: "l", đ: "d", "\u0649": "\u064a", "\u0629": "\u0647" });
   for (let digit = 0; digit < 10; digit++) {
@@ -54,26 +55,31 @@ window.proofbookText = (() => {
   }
 
   const isDigit = (character) => character >= "0" && character <= "9";
-  const isLetter = (character = " ") => LETTER.test(character) && !UNSPACED.test(character);
+  const isLetter = (character = " ") =>
+    character < "\x80"
+      ? (character >= "a" && character <= "z") || isDigit(character)
+      : LETTER.test(character) && !UNSPACED.test(character);
+  const goesOn = (digit, mark, next) => (mark === "." || mark === ",") && isDigit(digit) && isDigit(next);
 
   // Neither "mode" in "model" nor "5.1" in "5.12" is whole, but "16" in "16GB" is.
   function isWhole(text, start, end) {
-    const goesOn = (digit, mark, next) => isDigit(digit) && ".,".includes(mark) && isDigit(next);
     if (isLetter(text[start - 1]) && isLetter(text[start])) return false;
     if (goesOn(text[start], text[start - 1], text[start - 2])) return false;
-    if (isDigit(text[end - 1])) return !isDigit(text[end]) && !goesOn(text[end - 1], text[end], text[end + 1]);
+    if (isDigit(text[end - 1]))
+      return !isDigit(text[end]) && !goesOn(text[end - 1], text[end], text[end + 1]);
     return !(isLetter(text[end - 1]) && isLetter(text[end]));
   }
 
   const escape = (text) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 
   // A pattern is a regular expression's `source`, which matches whole words unless `anywhere`.
+  // `visit` may give the place to go on from.
   function eachMatch(text, { source, anywhere }, visit) {
     const expression = new RegExp(source, "g");
-    for (let match; (match = expression.exec(text)); ) {
+    for (let match; (match = expression.exec(text));) {
       const [start, end] = [match.index, expression.lastIndex];
-      if (end > start && (anywhere || isWhole(text, start, end))) visit(start, end);
-      else expression.lastIndex = start + 1;
+      const isMatch = end > start && (anywhere || isWhole(text, start, end));
+      expression.lastIndex = isMatch ? Math.max(end, visit(start, end) ?? 0) : start + 1;
     }
   }
 

@@ -6,14 +6,14 @@ const UNSEEN = ".no-search, .headerlink, .proof-files, .linenos, button, script,
 // The text of the addressed section, with the node that each piece of it is in.
 function readPlace() {
   const elements = [addressed() ?? main];
-  for (let last; (last = elements[elements.length - 1]).matches("dt") && last.nextElementSibling; ) {
+  for (let last; (last = elements[elements.length - 1]).matches("dt") && last.nextElementSibling;) {
     elements.push(last.nextElementSibling);
   }
   const pieces = [];
   let source = "";
   for (const element of elements) {
     const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT | NodeFilter.SHOW_ELEMENT);
-    for (let node; (node = walker.nextNode()); ) {
+    for (let node; (node = walker.nextNode());) {
       if (node.nodeName === "BR") source += " ";
       if (node.nodeType !== Node.TEXT_NODE || node.parentElement.closest(UNSEEN)) continue;
       const block = node.parentElement.closest(BLOCK);
@@ -57,7 +57,11 @@ function showFound(wanted) {
     const parts = [];
     for (let next = at; pieces[next]?.start < end; next++) {
       const { node, start: offset } = pieces[next];
-      parts.push({ node, from: Math.min(node.length, Math.max(0, start - offset)), to: Math.min(node.length, end - offset) });
+      parts.push({
+        node,
+        from: Math.min(node.length, Math.max(0, start - offset)),
+        to: Math.min(node.length, end - offset),
+      });
     }
     return { parts, block: pieces[at].block, text: fold(source.slice(start, end)) };
   });
@@ -69,16 +73,22 @@ function showFound(wanted) {
   } else {
     // From the end, so that no mark moves the text of the next.
     for (const part of hits.flatMap(({ parts }) => parts).reverse()) {
-      if (!(part.node.parentElement instanceof HTMLElement) || !part.node.data.slice(part.from, part.to).trim()) continue;
+      if (
+        !(part.node.parentElement instanceof HTMLElement) ||
+        !part.node.data.slice(part.from, part.to).trim()
+      )
+        continue;
       const mark = make("mark", { className: "found" });
       rangeOf([part]).surroundContents(mark);
       if (part === best.parts[0]) target = mark;
     }
   }
   // After Back or a reload, the reader has a place of their own.
-  const arrival = performance.getEntriesByType("navigation")[0]?.type ?? (performance.navigation?.type ? "again" : "navigate");
+  const arrival =
+    performance.getEntriesByType("navigation")[0]?.type ??
+    (performance.navigation?.type ? "again" : "navigate");
   if (arrival !== "navigate" || new URLSearchParams(location.search).has("at")) return;
-  for (let folder = best.block; (folder = folder.closest("details:not([open])")); ) folder.open = true;
+  for (let folder = best.block; (folder = folder.closest("details:not([open])"));) folder.open = true;
   addEventListener("load", () =>
     requestAnimationFrame(() => {
       const { bottom } = target.getBoundingClientRect();

@@ -2,9 +2,12 @@
 // phone, a sheet opens with a field of its own. The index is loaded when the first letter is typed.
 const SHOWN = 8;
 const root = new URL("../../", document.querySelector('script[src*="proofbook/reading.js"]').src).href;
+const actionOf = ({ form }) => new URL(form.getAttribute("action") ?? "", location.href).href;
 const pageField = document.querySelector("#search-page input");
 const fields = [...document.querySelectorAll("form input[name=q]")].filter(
-  (field) => field !== pageField && /^search(\.html|\/|\/index\.html)?([?#]|$)/.test(field.form.action.replace(root, "")),
+  (field) =>
+    field !== pageField &&
+    /^search(\.html|\/|\/index\.html)?([?#]|$)/.test(actionOf(field).replace(root, "")),
 );
 if (!pageField && !fields.length) return;
 
@@ -18,7 +21,9 @@ function element(tag, attributes, ...children) {
 let loading;
 function engine() {
   const load = (name) =>
-    new Promise((onload, onerror) => document.head.append(make("script", { src: root + name, onload, onerror })));
+    new Promise((onload, onerror) =>
+      document.head.append(make("script", { src: root + name, onload, onerror })),
+    );
   const read = async () => {
     if (!pageField) await Promise.all([load("searchindex.js"), load("searchengine.js")]);
     while (!window.proofbookSearch.prepare(25)) await new Promise((resolve) => setTimeout(resolve));
@@ -37,7 +42,8 @@ function suggest(field, { onShow, onLeave }) {
   const states = { role: "combobox", autocomplete: "off", autocapitalize: "off", spellcheck: "false" };
   Object.assign(states, { "aria-autocomplete": "list", "aria-controls": id, "aria-expanded": "false" });
   for (const [name, value] of Object.entries(states)) field.setAttribute(name, value);
-  const everything = () => `${fields[0].form.action.replace(/[?#].*/, "")}?${new URLSearchParams({ q: field.value })}`;
+  const everything = () =>
+    `${actionOf(fields[0]).replace(/[?#].*/, "")}?${new URLSearchParams({ q: field.value })}`;
   let [chosen, turn, updated] = [0, 0, null];
 
   function choose(index) {
@@ -72,7 +78,7 @@ function suggest(field, { onShow, onLeave }) {
     const mine = ++turn;
     if (panel.hidden) show(_("Searching…"), []);
     const search = await engine().catch(() => (loading = null));
-    await new Promise((resolve) => setTimeout(resolve)); // keys that are waiting come first
+    await new Promise((resolve) => setTimeout(resolve, search?.pause())); // keys that are waiting come first
     if (mine !== turn) return;
     if (!search) return show(_("The search could not be loaded."), []);
     const { summary: text, results } = search.find(field.value);
@@ -146,7 +152,10 @@ function dropDown(field) {
 
   field.addEventListener("blur", close);
   addEventListener("resize", place);
-  addEventListener("scroll", ({ target }) => target.parentNode === panel || place(), { capture: true, passive: true });
+  addEventListener("scroll", ({ target }) => target.parentNode === panel || place(), {
+    capture: true,
+    passive: true,
+  });
 }
 
 // Another theme has no variables of ours, and may be dark without saying so.
@@ -157,9 +166,19 @@ function pageColours() {
 }
 
 let openSheet = (text) => {
-  const field = element("input", { type: "search", enterkeyhint: "go", "aria-label": _("Search"), placeholder: _("Search") });
+  const field = element("input", {
+    type: "search",
+    enterkeyhint: "go",
+    "aria-label": _("Search"),
+    placeholder: _("Search"),
+  });
   const button = element("button", { type: "button", "aria-label": _("Close the search") }, "×");
-  const sheet = element("div", { class: "search-sheet no-search", role: "dialog", "aria-modal": true, "aria-label": _("Search") });
+  const sheet = element("div", {
+    class: "search-sheet no-search",
+    role: "dialog",
+    "aria-modal": true,
+    "aria-label": _("Search"),
+  });
   const leave = () => {
     sheet.hidden = true;
     goBack();
@@ -218,7 +237,8 @@ addEventListener(
     if (!isSlash && !(isK && (!isTyping || target.matches("input[type=search], input[name=q]")))) return;
     event.preventDefault();
     event.stopImmediatePropagation();
-    const field = target.closest?.(".search-sheet")?.querySelector("input") ?? pageField ?? fields.find(isInSight);
+    const field =
+      target.closest?.(".search-sheet")?.querySelector("input") ?? pageField ?? fields.find(isInSight);
     if (!field) return openSheet("");
     if (target !== field && !target.closest?.(".search-sheet")) cameFrom = document.activeElement;
     field.focus({ preventScroll: field !== pageField });

@@ -14,7 +14,7 @@ from proofbook.formats.html.reading import phrases_in
 from proofbook.sphinxext.state import EditionState
 
 _HERE = Path(__file__).parent
-_PARTS = ["book", "spelling", "unspaced", "query", "rank", "results", "page"]
+_PARTS = ["book", "spelling", "unspaced", "numbers", "query", "rank", "results", "page"]
 _SNOWBALL = {
     "ar": "Arabic", "ca": "Catalan", "da": "Danish", "de": "German", "el": "Greek",
     "en": "English", "eo": "Esperanto", "es": "Spanish", "et": "Estonian", "eu": "Basque",
@@ -68,9 +68,14 @@ def _homophones() -> dict[str, str]:
 
     sounds: dict[str, str] = {}
     for character in map(chr, range(0x4E00, 0xA000)):
-        if character.encode("gb2312", "ignore") or b"" < character.encode("big5", "ignore") < b"\xc9":
+        if (
+            character.encode("gb2312", "ignore")
+            or b"" < character.encode("big5", "ignore") < b"\xc9"
+        ):
             readings = PINYIN_DICT.get(ord(character), "").split(",")[:2]
-            bare = (unicodedata.normalize("NFD", each).encode("ascii", "ignore") for each in readings)
+            bare = (
+                unicodedata.normalize("NFD", each).encode("ascii", "ignore") for each in readings
+            )
             for sound in dict.fromkeys(each.decode() for each in bare if each):
                 sounds[sound] = sounds.get(sound, "") + character
     return sounds

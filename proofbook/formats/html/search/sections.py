@@ -8,7 +8,7 @@ from html.parser import HTMLParser
 from typing import NamedTuple
 
 # A block's first letter. engine/book.js gives each its weight.
-PROSE, CODE, OUTPUT, FOLDED, SCRIPT, ASIDE = "pcofsa"
+PROSE, CODE, OUTPUT, FOLDED, SCRIPT, ASIDE, IMAGE = "pcofsai"
 # These are no blocks of the page, but repeat words that stand in one.
 STRESSED, LABEL = "el"
 
@@ -21,7 +21,8 @@ _VOID = {"area", "br", "col", "embed", "hr", "img", "input", "link", "meta", "so
 _VOID |= {"wbr"}
 _UNSEEN_TAGS = {"script", "style", "template"}
 _UNSEEN = {"no-search", "headerlink", "proof-files", "linenos"}
-_ASIDES = {"toctree-wrapper", "contents", "depth-meter", "citation", "proof-machine", "proof-label"}
+_ASIDES = {"toctree-wrapper", "contents", "depth-meter", "citation", "notice"}
+_ASIDES |= {"proof-head", "proof-label", "proof-machine"}
 _OUTPUTS = {"proof-output", "cell_output"}
 
 
@@ -30,8 +31,13 @@ class _Section:
     anchor: str
     headings: list[str] = field(default_factory=list)  # a glossary entry may have several
     blocks: list[str] = field(default_factory=list)
+    images: list[str] = field(default_factory=list)  # last, so as to part no run of the text
     others: list[str] = field(default_factory=list)  # the anchors of an entry's later names
     is_entry: bool = False
+
+    def listed(self) -> list[object]:
+        entry = [self.others] if self.is_entry else []
+        return [self.anchor, self.headings, self.blocks + self.images, *entry]
 
 
 class _Open(NamedTuple):
@@ -53,11 +59,7 @@ def sections_of(body: str) -> list[list[object]]:
     reader.feed(_TOKEN.sub(r"\1", body))
     reader.close()
     reader.end_block()
-    return [
-        [each.anchor, each.headings, each.blocks, *([each.others] if each.is_entry else [])]
-        for each in reader.sections
-        if each.headings or each.blocks
-    ]
+    return [each.listed() for each in reader.sections if each.headings or each.blocks]
 
 
 class _Reader(HTMLParser):
@@ -71,11 +73,16 @@ class _Reader(HTMLParser):
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         if tag in {"br", "td", "th"}:
             self.handle_data(" ")
-        if tag in _VOID:
-            return
         outer, given = self._open[-1], dict(attrs)
         classes = set((given.get("class") or "").split())
-        if outer.is_unseen or tag in _UNSEEN_TAGS or classes & _UNSEEN:
+        is_unseen = outer.is_unseen or tag in _UNSEEN_TAGS or bool(classes & _UNSEEN)
+        if tag in _VOID:
+            alt = _plain([given.get("alt") or ""])
+            # Where the author gave none, docutils puts the file's name.
+            if alt and not is_unseen and not (given.get("src") or "").endswith(alt.split("/")[-1]):
+                outer.section.images.append(IMAGE + alt)
+            return
+        if is_unseen:
             self._open.append(_Open(tag, outer.section, is_unseen=True))
             return
         kind = _kind(outer.kind, tag, classes, "open" in given)

@@ -16,14 +16,20 @@ function push(map, key, value) {
   else map.set(key, [value]);
 }
 
+// Snowball leaves Arabic's article on many words.
+const ARTICLE = /^(?:[\u0648\u0641\u0628\u0643]?\u0627\u0644|\u0644\u0644)(?=.{3})/;
+
 // Without a stemmer, words that begin alike are taken for forms of one word.
 function stemsOf(word) {
-  const stems = stemmers.map((stemmer) => fold(stemmer.stemWord(word)));
+  const bare = word.replace(ARTICLE, "");
+  const stems = stemmers.map((stemmer) => fold(stemmer.stemWord(bare)));
   return language.hasStemmer ? stems : [...stems, fold(word).slice(0, Math.max(5, word.length - 3))];
 }
 
 // Names are compared without what parts their words: inference_mode is "inference mode".
 const nameKey = (name) => (fold(name).match(WORDS) ?? []).join("");
+
+const initialsOf = (name) => (fold(name).match(WORDS) ?? []).map((word) => word[0]).join("");
 
 class Book {
   constructor() {
@@ -34,6 +40,7 @@ class Book {
     this.words = new Map(); // by folded word: its count, and its spellings with their accents
     this.parts = new Map(); // "loader" leads to "dataloader", if that is written DataLoader
     this.names = new Map(); // by `nameKey`: all that the same thing is called
+    this.entries = new Map(); // by `nameKey`: the glossary's section
     this.labels = new Map(); // by number: the figures and tables that have it
     this.remembered = new Map();
   }
@@ -66,28 +73,35 @@ class Book {
     const section = { page, anchor, heading, number, subject: fold(subject), length: 0, blocks: [] };
     this.sections.push(section);
     const add = (kind, source) => {
-      const block = { section, kind, source, start: this.text.length };
-      const joins = isShown(kind) && UNSPACED.test(this.last + source[0]);
-      this.text += (isShown(kind) ? (joins ? "" : " ") : "\n") + fold(source);
+      const block = { section, kind, source, start: this.text.length, end: 0 };
+      const joins = UNSPACED.test(this.last + source[0]);
+      this.text += (!isShown(kind) || kind === HEADING ? "\n" : joins ? "" : " ") + fold(source);
+      block.end = this.text.length;
       this.last = source.slice(-1);
       this.blocks.push(block);
       if (isShown(kind)) section.blocks.push(block);
       if (kind === "p") section.length += source.length;
       if (kind === LABEL) push(this.labels, /\d[\d.-]*\d|\d/.exec(fold(source))?.[0], block);
     };
-    add(HEADING, heading);
+    section.isTop = headings.length > 0 && heading.endsWith(page.title);
+    add(HEADING, headings.length ? heading : " "); // text above the title has none
     for (const block of blocks) if (isShown(block[0])) add(block[0], block.slice(1));
     for (const block of blocks) if (!isShown(block[0])) add(block[0], block.slice(1));
     add(TITLE, page.title);
     if (!otherAnchors) add(ANCHOR, anchor.replace(/^id\d+$/, ""));
-    this.text += "\n";
+    section.opening = section.blocks.filter(({ kind }) => kind === "p").slice(0, 2);
     const all = section.blocks.map(({ source }) => source).join(" ");
     for (const word of all.replace(UNSPACED_RUNS, " ").match(WORDS) ?? []) {
       this.written.set(word, (this.written.get(word) ?? 0) + 1);
     }
     if (otherAnchors) {
       const sources = [anchor, ...otherAnchors].flatMap((each) => glossary[`${page.address}#${each}`] ?? []);
-      section.names = this.addNames([...headings.flatMap((each) => namesIn(each, sources)), ...sources]);
+      const names = [...headings.flatMap((each) => namesIn(each, sources)), ...sources];
+      section.names = this.addNames(
+        names,
+        names.map(initialsOf).filter((each) => each.length > 2 && !SMALL.has(each)),
+      );
+      for (const name of section.names) this.entries.set(nameKey(name), section);
     }
   }
 
@@ -101,7 +115,7 @@ class Book {
     for (const part of parts) if (part.length > 2 && part !== written) push(this.parts, fold(part), word);
   }
 
-  // A wrong name leads to the right ones, and never they to it.
+  // A wrong name, or a term's initials, leads to the right ones, and never they to it.
   addNames(names, wrong = []) {
     const right = unique(names.map(fold)).filter(nameKey);
     for (const key of unique([...right, ...wrong].map(nameKey))) {
@@ -112,19 +126,28 @@ class Book {
 
   // Each key repeats most of the work of the one before it.
   remember(key, make) {
-    if (this.remembered.size > 2000) this.remembered.clear();
+    if (this.remembered.size > 1000) this.remembered.clear();
     if (!this.remembered.has(key)) this.remembered.set(key, make());
     return this.remembered.get(key);
   }
 
-  // How often the pattern starts in each block that has it.
+  // How often the pattern starts in each block that has it; a run of characters counts once.
+  // One that is made of others is looked for only `within` the blocks of one of them.
   hits(pattern) {
     return this.remember(`hits ${!pattern.anywhere} ${pattern.source}`, () => {
       const hits = new Map();
+      const note = (block) => void hits.set(block, (hits.get(block) ?? 0) + 1);
+      if (pattern.within) {
+        const blocks = new Set(pattern.within.flatMap((part) => [...this.hits(part).keys()]));
+        for (const block of blocks)
+          eachMatch(this.text.slice(block.start, block.end), pattern, () => note(block));
+        return hits;
+      }
       let at = 0;
       eachMatch(this.text, pattern, (start) => {
         while (this.blocks[at + 1]?.start <= start) at++;
-        hits.set(this.blocks[at], (hits.get(this.blocks[at]) ?? 0) + 1);
+        note(this.blocks[at]);
+        return pattern.anywhere ? this.blocks[at].end : 0;
       });
       return hits;
     });
@@ -133,7 +156,7 @@ class Book {
   count(run) {
     return this.remember(`count ${run}`, () => {
       let count = 0;
-      for (let at = -1; (at = this.text.indexOf(run, at + 1)) >= 0; ) count++;
+      for (let at = -1; (at = this.text.indexOf(run, at + 1)) >= 0;) count++;
       return count;
     });
   }
@@ -147,7 +170,8 @@ class Book {
       const agrees = (other) => stemsOf(other).some((stem, at) => stems.some((own) => own[at] === stem));
       const forms = this.words.has(word) ? [word] : [];
       for (const [other, { spellings }] of word.length > 2 ? this.words : []) {
-        if (other !== word && cores.some((core) => other.includes(core)) && spellings.some(agrees)) forms.push(other);
+        if (other !== word && cores.some((core) => other.includes(core)) && spellings.some(agrees))
+          forms.push(other);
       }
       return forms;
     });
@@ -163,7 +187,6 @@ class Book {
 function namesIn(heading, sources) {
   const [, outer, inner] = /^(.+?) ?[(（](.+)[)）]$/.exec(heading) ?? [];
   if (!outer) return [heading];
-  const initials = outer.split(/[\s-]/).map((word) => word[0]);
-  const isName = [initials.join(""), ...sources].some((name) => nameKey(name) === nameKey(inner));
+  const isName = [initialsOf(outer), ...sources].some((name) => nameKey(name) === nameKey(inner));
   return isName || UNSPACED.test(outer) !== UNSPACED.test(inner) ? [outer, inner] : [outer];
 }

@@ -17,9 +17,14 @@ function runSearchPage(page) {
   }
 
   let showMore = () => {};
-  const nearEnd = new IntersectionObserver(([last]) => last.isIntersecting && showMore(), { rootMargin: "100%" });
+  const nearEnd = new IntersectionObserver(([last]) => last.isIntersecting && showMore(), {
+    rootMargin: "100%",
+  });
 
+  let waiting = 0;
   function show() {
+    clearTimeout(waiting);
+    waiting = 0;
     const { summary, results } = find(input.value);
     page.querySelector(".search-summary").textContent = summary;
     showMore = () => {
@@ -33,7 +38,9 @@ function runSearchPage(page) {
 
   function showAndRemember(event) {
     if (event.isComposing) return; // pinyin that is not yet a word
-    show();
+    clearTimeout(waiting);
+    if (pause()) waiting = setTimeout(show, pause());
+    else show();
     try {
       history.replaceState(history.state, "", `?${new URLSearchParams({ q: input.value })}`);
     } catch {} // Safari allows only so many in a minute
@@ -43,14 +50,17 @@ function runSearchPage(page) {
   input.addEventListener("compositionend", showAndRemember);
   input.form.addEventListener("submit", (event) => {
     event.preventDefault();
-    if (isTouch) input.blur(); // the keyboard hides the results
+    if (waiting) show();
+    if (isTouch)
+      input.blur(); // the keyboard hides the results
     else list.querySelector("a")?.click();
   });
   page.addEventListener("keydown", (event) => {
     if (event.isComposing || event.keyCode === 229 || event.altKey || event.ctrlKey || event.metaKey) return;
     const stops = [input, ...list.querySelectorAll("a")];
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    const next = event.key === "Escape" && event.target !== input ? input : stops[stops.indexOf(event.target) + step];
+    const next =
+      event.key === "Escape" && event.target !== input ? input : stops[stops.indexOf(event.target) + step];
     if (!next) return;
     event.preventDefault();
     next.focus();

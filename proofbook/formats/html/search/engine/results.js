@@ -16,7 +16,8 @@ function marked(tag, source, patterns) {
 
 // The block that has most of the query, prose if any does, from a little before its best part.
 function snippet({ section, blocks }, { patterns, run }) {
-  const worth = (block) => ((blocks.get(block) ?? 0) + 1e-6) * { p: 1, f: 0.6, c: 0.5, o: 0.4, s: 0.3, a: 0.1 }[block.kind];
+  const worth = (block) =>
+    ((blocks.get(block) ?? 0) + 1e-6) * { p: 1, f: 0.6, c: 0.5, o: 0.4, i: 0.35, s: 0.3, a: 0.1 }[block.kind];
   const body = section.blocks.filter(({ kind }) => kind !== HEADING);
   const best = body.reduce((one, other) => (worth(other) > worth(one) ? other : one), body[0]);
   if (!best) return "";
@@ -27,8 +28,12 @@ function snippet({ section, blocks }, { patterns, run }) {
   const [before, length] = [Math.round(BEFORE * scale), Math.round(LENGTH * scale)];
   const shown = ([from]) => hits.filter(([start, end]) => start >= from && end < from + length - before);
   const variety = (hit) => unique(shown(hit).map((span) => fold(best.source.slice(...span)))).join("").length;
-  const [hit, hitEnd] = hits.slice(0, 30).reduce((one, other) => (variety(other) > variety(one) ? other : one), hits[0] ?? [0, 0]);
-  const following = body.slice(body.indexOf(best) + 1, body.indexOf(best) + 3).filter(({ kind }) => kind === best.kind);
+  const [hit, hitEnd] = hits
+    .slice(0, 30)
+    .reduce((one, other) => (variety(other) > variety(one) ? other : one), hits[0] ?? [0, 0]);
+  const following = body
+    .slice(body.indexOf(best) + 1, body.indexOf(best) + 3)
+    .filter(({ kind }) => kind === best.kind);
   const text = [best, ...following].map(({ source }) => source).join(" ");
   const start = Math.max(0, hit - before);
   const end = Math.max(start + length, hitEnd);
@@ -41,10 +46,12 @@ function snippet({ section, blocks }, { patterns, run }) {
 // It names the very words that were met, so that the page can mark them without the index.
 function addressOf(book, { section }, { patterns }) {
   const [first, last] = [section.blocks[0], section.blocks[section.blocks.length - 1]];
-  const text = book.text.slice(first.start, book.text.indexOf("\n", last.start + 1));
+  const text = book.text.slice(first.start, last.end);
   const met = new Set();
   for (const pattern of patterns) {
-    eachMatch(text, pattern, (start, end) => met.add(pattern.anywhere ? `"${text.slice(start, end)}"` : text.slice(start, end)));
+    eachMatch(text, pattern, (start, end) => {
+      met.add(pattern.anywhere ? `"${text.slice(start, end)}"` : text.slice(start, end));
+    });
   }
   const longest = [...met].sort((one, other) => other.length - one.length);
   const chosen = unique([...longest.slice(0, 2), ...met]).slice(0, MOST_MARKS);
@@ -64,11 +71,14 @@ function summaryOf({ results, meant, lacking, isEmpty }) {
 
 let book, reading;
 
+// In a very long book a search would hold up the next key, so it waits for a pause in the typing.
+const pause = () => (book.text.length > 1.5e6 ? 150 : 0);
+
 // Reads the index for at most so long, and says whether it is all read.
 function prepare(milliseconds = Infinity) {
   book = book ?? new Book();
   reading = reading ?? book.read(window.proofbookPages, window.proofbookNames);
-  for (const start = performance.now(); performance.now() - start < milliseconds; ) {
+  for (const start = performance.now(); performance.now() - start < milliseconds;) {
     if (reading.next().done) return true;
   }
   return false;
@@ -86,7 +96,10 @@ function find(query) {
       context: marked("span", snippet(result, found), found.patterns),
     };
   };
-  return { summary: summaryOf(found).join(" · "), results: found.results.map((result) => () => show(result)) };
+  return {
+    summary: summaryOf(found).join(" · "),
+    results: found.results.map((result) => () => show(result)),
+  };
 }
 
-window.proofbookSearch = { prepare, find };
+window.proofbookSearch = { prepare, pause, find };

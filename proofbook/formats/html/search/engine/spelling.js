@@ -1,6 +1,8 @@
 // What a reader meant by a word that the book does not have. The book is the only dictionary.
 const KEYS = new Map(
-  ["qwertyuiop", "asdfghjkl", "zxcvbnm"].flatMap((row, y) => [...row].map((key, x) => [key, [x + y * 0.4, y]])),
+  ["qwertyuiop", "asdfghjkl", "zxcvbnm"].flatMap((row, y) =>
+    [...row].map((key, x) => [key, [x + y * 0.4, y]]),
+  ),
 );
 const ALIKE = ["aeiouy", "csz", "ckq", "bv", "gj"];
 
@@ -8,7 +10,8 @@ const ALIKE = ["aeiouy", "csz", "ckq", "bv", "gj"];
 function slipCost(typed, meant) {
   if (typed === meant) return 0;
   const [one, other] = [KEYS.get(typed), KEYS.get(meant)];
-  if (!one || !other || Math.hypot(one[0] - other[0], one[1] - other[1]) < 1.3) return 1;
+  if (!one || !other) return 1.1;
+  if (Math.hypot(one[0] - other[0], one[1] - other[1]) < 1.3) return 1;
   return ALIKE.some((group) => group.includes(typed) && group.includes(meant)) ? 1 : 1.5;
 }
 
@@ -32,7 +35,7 @@ function distance(typed, meant, limit) {
 // `isBold` where nothing else was found: then it goes further, and takes a word as half typed.
 function nearestWord(book, typed, isBold) {
   return book.remember(`nearest ${isBold} ${typed}`, () => {
-    const usual = typed.length < 4 ? 0 : typed.length < 6 ? 1 : typed.length < 8 ? 1.5 : 2;
+    const usual = typed.length < 4 ? 0 : typed.length < 6 ? 1.1 : typed.length < 8 ? 1.5 : 2;
     const limit = isBold && typed.length > 2 ? Math.min(usual + 0.9, 2.5) : usual;
     let [best, least] = [null, Infinity];
     for (const [word, { count }] of limit ? book.words : []) {
@@ -45,6 +48,23 @@ function nearestWord(book, typed, isBold) {
       if (cost <= limit && doubt < least) [best, least] = [word, doubt];
     }
     return best;
+  });
+}
+
+// What is short for something that the book writes out: oom for out-of-memory, i8 for int8.
+function spelledOut(book, typed) {
+  const [, letters, digits] = /^([a-z]{1,5})(\d*)$/.exec(typed) ?? [];
+  if (!letters || (!digits && letters.length < 3)) return null;
+  const source = digits
+    ? `${letters[0]}[a-z]+${digits}`
+    : [...letters].map((letter) => `${letter}[a-z]+`).join("-");
+  return book.remember(`spelled ${source}`, () => {
+    let full = null;
+    eachMatch(book.text, { source }, (start, end) => {
+      full = book.text.slice(start, end);
+      return Infinity;
+    });
+    return full;
   });
 }
 
@@ -64,7 +84,8 @@ function commonest(book, sets) {
   const source = sets.map((characters) => `[${characters}]`).join("");
   return book.remember(`commonest ${source}`, () => {
     const counts = new Map();
-    for (const run of book.text.match(new RegExp(source, "g")) ?? []) counts.set(run, (counts.get(run) ?? 0) + 1);
+    for (const run of book.text.match(new RegExp(source, "g")) ?? [])
+      counts.set(run, (counts.get(run) ?? 0) + 1);
     return [...counts].sort((one, other) => other[1] - one[1]);
   });
 }
@@ -73,23 +94,30 @@ function commonest(book, sets) {
 function bySound(book, run, isBold) {
   const isLoose = []; // by character: whether it is no part of a word that the book has
   for (const piece of cut(book, run)) {
-    isLoose.push(...Array(piece.length).fill(piece.length === 1 ? (SMALL.has(piece) ? "small" : true) : false));
+    isLoose.push(
+      ...Array(piece.length).fill(piece.length === 1 ? (SMALL.has(piece) ? "small" : true) : false),
+    );
   }
   for (let length = Math.min(run.length, 5); length > 1; length--) {
     for (let start = 0; start + length <= run.length; start++) {
       const typed = run.slice(start, start + length);
       const loose = isLoose.slice(start, start + length);
       if (![...typed].every((character) => SOUNDS.has(character))) continue;
+      if (!loose.includes(true) && length < run.length) continue;
       if (!loose.some(Boolean) || book.count(typed) || book.names.has(typed)) continue;
       const isAll = length === run.length;
       const fits = ([meant, count]) => {
         const changed = [...meant].map((character, at) => character !== typed[at]);
         if (isAll && (isBold || count > 2)) return true;
-        if (changed.some((is, at) => is && loose[at] !== true)) return false;
         return book.names.has(meant) || (count > 2 && changed.includes(false) && !loose.includes("small"));
       };
-      const [meant] = commonest(book, [...typed].map((character) => SOUNDS.get(character))).find(fits) ?? [];
-      if (meant) return bySound(book, run.slice(0, start), false) + meant + bySound(book, run.slice(start + length), false);
+      const mayChange = (at) => isAll || loose[at] === true;
+      const sets = [...typed].map((character, at) => (mayChange(at) ? SOUNDS.get(character) : character));
+      const [meant] = commonest(book, sets).find(fits) ?? [];
+      if (meant)
+        return (
+          bySound(book, run.slice(0, start), false) + meant + bySound(book, run.slice(start + length), false)
+        );
     }
   }
   return run;
@@ -101,9 +129,16 @@ function byPinyin(book, typed) {
     if (!rest) return [[]];
     const heads = Array.from(room ? rest.slice(0, 6) : "", (none, at) => rest.slice(0, at + 1));
     const known = heads.filter((head) => typeof language.sounds[head] === "string");
-    return known.flatMap((head) => syllables(rest.slice(head.length), room - 1).map((tail) => [head, ...tail]));
+    return known.flatMap((head) =>
+      syllables(rest.slice(head.length), room - 1).map((tail) => [head, ...tail]),
+    );
   };
   const readings = syllables(typed.replace(/v/g, "u"), 5).filter(({ length }) => length > 1);
-  const found = readings.flatMap((reading) => commonest(book, reading.map((each) => language.sounds[each])));
+  const found = readings.flatMap((reading) =>
+    commonest(
+      book,
+      reading.map((each) => language.sounds[each]),
+    ),
+  );
   return found.filter(([, count]) => count > 2).sort((one, other) => other[1] - one[1])[0]?.[0];
 }

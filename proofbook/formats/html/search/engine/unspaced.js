@@ -8,13 +8,17 @@ const SOUTHEAST = /^[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]+$/;
 function mayBeWord(piece) {
   if (SOUTHEAST.test(piece)) return piece.length < 7 && !/^\p{M}/u.test(piece);
   if (KATAKANA.test(piece)) return piece.length > 2;
-  return piece.length === 2 && !/\p{sc=Katakana}|ー/u.test(piece) && !/\p{sc=Hiragana}\p{sc=Han}/u.test(piece);
+  return (
+    piece.length === 2 && !/\p{sc=Katakana}|ー/u.test(piece) && !/\p{sc=Hiragana}\p{sc=Han}/u.test(piece)
+  );
 }
 
 // The likeliest way to cut it. What the book lacks comes out a character at a time.
 function cut(book, run) {
   if (SOUTHEAST.test(run) && Intl.Segmenter) {
-    return [...new Intl.Segmenter(language.tag, { granularity: "word" }).segment(run)].map(({ segment }) => segment);
+    return [...new Intl.Segmenter(language.tag, { granularity: "word" }).segment(run)].map(
+      ({ segment }) => segment,
+    );
   }
   const size = book.text.length + 1000;
   const best = [{ cost: 0, pieces: [] }];
