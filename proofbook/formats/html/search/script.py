@@ -14,7 +14,10 @@ from proofbook.formats.html.reading import phrases_in
 from proofbook.sphinxext.state import EditionState
 
 _HERE = Path(__file__).parent
-_PARTS = ["book", "spelling", "unspaced", "numbers", "query", "rank", "results", "page"]
+_PARTS = [
+    "book", "unspaced", "spelling", "numbers", "glossary", "query", "rank", "search", "results",
+    "page",
+]  # fmt: skip
 _SNOWBALL = {
     "ar": "Arabic", "ca": "Catalan", "da": "Danish", "de": "German", "el": "Greek",
     "en": "English", "eo": "Esperanto", "es": "Spanish", "et": "Estonian", "eu": "Basque",

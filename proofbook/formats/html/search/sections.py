@@ -1,4 +1,4 @@
-"""A page's text as a reader sees it, in sections, and in blocks that say what kind of text it is."""
+"""A page's text as a reader sees it, in sections, and in blocks that each say their kind."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from html.parser import HTMLParser
 from typing import NamedTuple
 
-# A block's first letter. engine/book.js gives each its weight.
+# A block's first letter. engine/rank.js gives each its weight.
 PROSE, CODE, OUTPUT, FOLDED, SCRIPT, ASIDE, IMAGE = "pcofsai"
 # These are no blocks of the page, but repeat words that stand in one.
 STRESSED, LABEL = "el"

@@ -3,7 +3,12 @@
 const GAP = "[ _.:/'()-]{0,3}";
 const QUOTED = /["“”「『«„]([^"“”「」『』«»„]+)["“”」』»]/g;
 const TOKENS = new RegExp(
-  `(?:(?=${UNSPACED.source})[\\p{L}\\p{M}])+|\\d+(?:[.,]\\d+)+|\\d+(?![a-z\\d])|(?:(?!${UNSPACED.source})[\\p{L}\\p{N}\\p{M}])+(?:['’]\\p{Ll}{1,2}(?!\\p{L}))?(?:\\+\\+|#)?`,
+  [
+    `(?:(?=${UNSPACED.source})[\\p{L}\\p{M}])+`,
+    "\\d+(?:[.,]\\d+)+|\\d+(?![a-z\\d])",
+    // With the end of "isn't", C++ or C#.
+    `(?:(?!${UNSPACED.source})[\\p{L}\\p{N}\\p{M}])+(?:['’]\\p{Ll}{1,2}(?!\\p{L}))?(?:\\+\\+|#)?`,
+  ].join("|"),
   "gu",
 );
 const MOST_WORDS = 24;
@@ -39,35 +44,6 @@ function patternsOf(book, typed, isLast) {
   return patterns;
 }
 
-// The query as it was probably meant.
-function corrected(book, typed, isBold) {
-  return typed.replace(TOKENS, (token) => {
-    const word = fold(token);
-    if (SMALL.has(word) || book.names.has(word) || /^\d|[+#']/.test(word) || word.length > 40) return token;
-    if (UNSPACED.test(word)) {
-      if (word.length > 24) return token;
-      if (SOUNDS.size && !/[\u3040-\u30ff]/.test(word)) return bySound(book, word, isBold);
-      const isLacking = (part) =>
-        !book.names.has(part) && !piecesOf(book, part).every((piece) => patternsOf(book, piece).length);
-      return token.replace(
-        /[\p{sc=Katakana}ー]{3,}/gu,
-        (part) => (isLacking(part) && nearestKatakana(book, part)) || part,
-      );
-    }
-    if (patternsOf(book, token, true).length) return token;
-    const full = spelledOut(book, word);
-    if (full) return full;
-    const near = nearestWord(book, word, isBold);
-    const halves = halvesOf(book, word).find((each) => each.every(({ length }) => length > (isBold ? 1 : 3)));
-    return (
-      (SOUNDS.size && byPinyin(book, word)) ||
-      (near && book.words.get(near).spellings[0]) ||
-      halves?.join(" ") ||
-      token
-    );
-  });
-}
-
 function wordsOf(book, typed) {
   const words = [];
   let reached = 0;
@@ -97,110 +73,81 @@ function wordsOf(book, typed) {
   return words.slice(0, MOST_WORDS);
 }
 
-function nameSource(book, name) {
-  const parts = name.match(TOKENS) ?? [name];
-  const forms = (part) => (UNSPACED.test(part) ? [part] : unique([part, ...book.formsOf(part)]));
-  return parts.map((part) => anyOf(forms(part))).join(GAP);
+// The pattern for words that stand in this order, with nothing between them but a gap.
+function inARow(book, run, gap = GAP) {
+  const size = (word) => sum(word.own.map((pattern) => book.hits(pattern).size));
+  const [rarest] = run.filter(({ isSmall }) => !isSmall).sort((one, other) => size(one) - size(other));
+  return { source: run.map(({ source }) => source).join(gap), weight: 1, within: rarest?.own };
 }
 
-// Runs of words that the glossary or the term list knows, longest first.
-function namesAmong(book, words) {
-  const found = [];
-  for (let start = 0; start < words.length; start++) {
-    for (let end = Math.min(words.length, start + 6); end > start; end--) {
-      const run = words.slice(start, end);
-      const [head, last] = [
-        nameKey(
-          run
-            .slice(0, -1)
-            .map(({ text }) => text)
-            .join(""),
-        ),
-        run[run.length - 1],
-      ];
-      const tails = UNSPACED.test(last.text) ? [] : [...book.formsOf(last.typed), ...stemsOf(last.typed)];
-      const key = [last.text, ...tails]
-        .map((tail) => head + nameKey(tail))
-        .find((each) => book.names.has(each));
-      if (!key || run.every(({ isSmall }) => isSmall)) continue;
-      found.push({ run, key, others: book.names.get(key).filter((name) => nameKey(name) !== key) });
-      start = end - 1;
-      break;
-    }
+// Each word of a name is then met by the thing's other names too.
+function nameNeeds(book, { run, others }) {
+  const patterns = others.map((name) => ({
+    source: nameSource(book, name),
+    weight: name.length > 1 ? 0.8 : 0.4,
+  }));
+  const met = patterns.filter((pattern) => book.hits(pattern).size);
+  const whole = run.length > 1 ? [inARow(book, run), ...met] : met;
+  for (const word of run) {
+    // Half of a name is seldom about the same thing.
+    const alone = word.own.map((each) => ({ ...each, weight: each.weight / (run.length > 1 ? 4 : 1) }));
+    Object.assign(word, { name: run, weight: 1.2 / Math.sqrt(run.length), patterns: [...alone, ...whole] });
   }
-  return found;
+  return run.length > 1 ? [{ weight: 1, patterns: whole }] : [];
+}
+
+function wordNeeds({ text, weight, patterns }, isAlone) {
+  // A lone character is marked only where it stands with its neighbour.
+  const quiet = !isAlone && (HIRAGANA.test(text) || (text.length === 1 && weight < 1));
+  // Words that share a character are often kin, and a Japanese verb's ending changes.
+  const characters = text.length === 2 ? [...text].filter((each) => HAN.test(each) && !SMALL.has(each)) : [];
+  const share = HIRAGANA.test(text[1]) ? 0.4 : 0.12;
+  return [
+    { isWord: true, weight, patterns: patterns.map((pattern) => ({ quiet, ...pattern })) },
+    ...characters.map((source) => ({ weight: share, patterns: [{ source, weight: 1, quiet: true }] })),
+  ];
+}
+
+function pairNeeds(book, words, at) {
+  const [word, after] = words.slice(at);
+  const next = words.findIndex((other, place) => place > at && !other.isSmall);
+  const needs = [];
+  if (!word.isSmall && next > 0 && !word.name?.includes(words[next])) {
+    const weight = after.isJoined ? 1.2 : 0.5 * Math.min(1, word.weight + 0.2); // a.b is one name
+    needs.push({ weight, patterns: [inARow(book, words.slice(at, next + 1))] });
+  }
+  if (!after || word.isSmall === after.isSmall) return needs;
+  // A small word may be half of a name: no_grad, in-place, for loop.
+  const pair = inARow(book, [word, after]);
+  const isName = after.isJoined || book.hits(inARow(book, [word, after], "[_-]")).size > 0;
+  if (isName || (words.length === 2 && !UNSPACED.test(word.text + after.text)))
+    needs.push({ weight: isName ? 1 : 0.6, patterns: [pair] });
+  return needs;
 }
 
 function plan(book, typed) {
   const words = wordsOf(book, typed);
-  const needs = [];
-  const joined = (run) => {
-    const size = (word) => sum(word.own.map((pattern) => book.hits(pattern).size));
-    const [rarest] = run.filter(({ isSmall }) => !isSmall).sort((one, other) => size(one) - size(other));
-    return { source: run.map(({ source }) => source).join(GAP), weight: 1, within: rarest?.own };
-  };
-  const names = namesAmong(book, words);
-  for (const { run, others } of names) {
-    const patterns = others.map((name) => ({
-      source: nameSource(book, name),
-      weight: name.length > 1 ? 0.8 : 0.4,
-    }));
-    const met = patterns.filter((pattern) => book.hits(pattern).size);
-    const whole = run.length > 1 ? [joined(run), ...met] : met;
-    if (run.length > 1) needs.push({ weight: 1, patterns: whole });
-    for (const word of run) {
-      // Half of a name is seldom about the same thing.
-      const alone = word.patterns.map((each) =>
-        run.length > 1 ? { ...each, weight: each.weight / 4 } : each,
-      );
-      Object.assign(word, { name: run, weight: 1.2 / Math.sqrt(run.length), patterns: [...alone, ...whole] });
-    }
-  }
   const large = words.filter(({ isSmall }) => !isSmall);
-  for (const { text, weight, patterns } of large) {
-    // A lone character is marked only where it stands with its neighbour.
-    const quiet = (HIRAGANA.test(text) || (text.length === 1 && weight < 1)) && large.length > 1;
-    needs.push({ isWord: true, weight, patterns: patterns.map((pattern) => ({ quiet, ...pattern })) });
-    // Words that share a character are often kin, and a Japanese verb's ending changes.
-    for (const character of text.length === 2 ? text : "") {
-      if (!HAN.test(character) || SMALL.has(character)) continue;
-      needs.push({
-        weight: HIRAGANA.test(text[1]) ? 0.4 : 0.12,
-        patterns: [{ source: character, weight: 1, quiet: true }],
-      });
-    }
+  const names = namesAmong(book, words);
+  const needs = [
+    ...names.flatMap((name) => nameNeeds(book, name)),
+    ...large.flatMap((word) => wordNeeds(word, large.length === 1)),
+    ...words.flatMap((word, at) => pairNeeds(book, words, at)),
+  ];
+  if (large.length > 2) {
+    const subject = words.slice(words.indexOf(large[0]), words.indexOf(large[large.length - 1]) + 1);
+    needs.push({ weight: 0.25 * sum(large.map(({ weight }) => weight)), patterns: [inARow(book, subject)] });
   }
-  for (const [at, word] of words.entries()) {
-    const next = words.findIndex((other, place) => place > at && !other.isSmall);
-    if (!word.isSmall && next > 0 && !word.name?.includes(words[next])) {
-      needs.push({
-        weight: 0.5 * Math.min(1, word.weight + 0.2),
-        patterns: [joined(words.slice(at, next + 1))],
-      });
-    }
-    // A small word may be half of a name: no_grad, in-place.
-    const after = words[at + 1];
-    if (after && word.isSmall !== after.isSmall) {
-      const isName =
-        after.isJoined ||
-        book.hits({ ...joined([word, after]), source: `${word.source}[_-]${after.source}` }).size;
-      if (isName) needs.push({ weight: 1, patterns: [joined([word, after])] });
-    }
-  }
-  const subject = words.slice(words.indexOf(large[0]), words.indexOf(large[large.length - 1]) + 1);
-  if (large.length > 2)
-    needs.push({ weight: 0.25 * sum(large.map(({ weight }) => weight)), patterns: [joined(subject)] });
   const isLacking = ({ text, patterns }) =>
     text.length > 1 && !patterns.some((pattern) => book.hits(pattern).size);
   const named = names.find(({ run }) => large.every((word) => run.includes(word)));
+  const keys = named ? [named.key, ...named.others.map(nameKey)] : [];
   return {
     needs,
     isLong: words.length > 2 && !named,
     numbered: numberedBy(book, words),
     lacking: large.filter(isLacking).map((word) => word.typed),
-    definition:
-      named &&
-      book.entries.get([named.key, ...named.others.map(nameKey)].find((key) => book.entries.has(key))),
+    definition: keys.map((key) => book.entries.get(key)).find(Boolean), // if the query is just a term
     length: sum(large.map(({ text }) => text.length)),
   };
 }

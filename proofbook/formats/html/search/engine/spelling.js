@@ -36,7 +36,7 @@ function distance(typed, meant, limit) {
 function nearestWord(book, typed, isBold) {
   return book.remember(`nearest ${isBold} ${typed}`, () => {
     const usual = typed.length < 4 ? 0 : typed.length < 6 ? 1.1 : typed.length < 8 ? 1.5 : 2;
-    const limit = isBold && typed.length > 2 ? Math.min(usual + 0.9, 2.5) : usual;
+    const limit = isBold && typed.length > 2 ? Math.min(usual + 0.9, 2.3) : usual;
     let [best, least] = [null, Infinity];
     for (const [word, { count }] of limit ? book.words : []) {
       const longer = word.length - typed.length;
@@ -141,4 +141,33 @@ function byPinyin(book, typed) {
     ),
   );
   return found.filter(([, count]) => count > 2).sort((one, other) => other[1] - one[1])[0]?.[0];
+}
+
+// The query as it was probably meant.
+function corrected(book, typed, isBold) {
+  return typed.replace(TOKENS, (token) => {
+    const word = fold(token);
+    if (SMALL.has(word) || book.names.has(word) || /^\d|[+#']/.test(word) || word.length > 40) return token;
+    if (UNSPACED.test(word)) {
+      if (word.length > 24) return token;
+      if (SOUNDS.size && !/[\u3040-\u30ff]/.test(word)) return bySound(book, word, isBold);
+      const isLacking = (part) =>
+        !book.names.has(part) && !piecesOf(book, part).every((piece) => patternsOf(book, piece).length);
+      return token.replace(
+        /[\p{sc=Katakana}ー]{3,}/gu,
+        (part) => (isLacking(part) && nearestKatakana(book, part)) || part,
+      );
+    }
+    if (patternsOf(book, token, true).length) return token;
+    const full = spelledOut(book, word);
+    if (full) return full;
+    const near = nearestWord(book, word, isBold);
+    const halves = halvesOf(book, word).find((each) => each.every(({ length }) => length > (isBold ? 1 : 3)));
+    return (
+      (SOUNDS.size && byPinyin(book, word)) ||
+      (near && book.words.get(near).spellings[0]) ||
+      halves?.join(" ") ||
+      token
+    );
+  });
 }
