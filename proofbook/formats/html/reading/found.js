@@ -89,13 +89,15 @@ function showFound(wanted) {
     (performance.navigation?.type ? "again" : "navigate");
   if (arrival !== "navigate" || new URLSearchParams(location.search).has("at")) return;
   for (let folder = best.block; (folder = folder.closest("details:not([open])"));) folder.open = true;
-  addEventListener("load", () =>
-    requestAnimationFrame(() => {
-      const { bottom } = target.getBoundingClientRect();
-      if (bottom > innerHeight * 0.8) scrollBy({ top: bottom - innerHeight / 2, behavior: "instant" });
-    }),
-  );
+  addEventListener("load", async () => {
+    await document.fonts?.ready; // they change the length of the lines above it
+    await new Promise(requestAnimationFrame);
+    const { top, bottom } = target.getBoundingClientRect();
+    const isOut = bottom > innerHeight * 0.8 || top < 0;
+    if (isOut) scrollBy({ top: bottom - innerHeight / 2, behavior: "instant" });
+  });
 }
 
 const wanted = new URLSearchParams(location.search).getAll("find").filter(Boolean);
-if (wanted.length) showFound(wanted);
+// The window hears it after every other part has run. One that moved text would undo the marks.
+if (wanted.length) addEventListener("DOMContentLoaded", () => showFound(wanted));
