@@ -73,7 +73,8 @@ def search_page(app: Sphinx) -> Iterator[tuple[str, dict[str, Any], str]]:
     """An ordinary page, since a theme's search.html would load Sphinx's own search."""
     _ = edition_of(app.config).words
     root = "../" * app.builder.get_target_uri(PAGE).count("/")
-    body = render("search.html", _=_, root=root, scripts=[_INDEX, _ENGINE])
+    scripts = ["_static/proofbook/text.js", _INDEX, _ENGINE]  # a theme may load the first too late
+    body = render("search.html", _=_, root=root, scripts=scripts)
     robots = '<meta name="robots" content="noindex">'
     yield PAGE, {"title": _("Search"), "body": body, "metatags": robots, "meta": {}}, "page.html"
 
