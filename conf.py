@@ -27,3 +27,5 @@ latex_elements = {"preamble": r"\usepackage{depthmeter}"}
 html_static_path = ["source/_static"]
 html_css_files = ["depth-meter.css"]
 html_use_index = False  # the glossary and the search do its work
+proofbook_translate_comments = True
+proofbook_translate_output = True
