@@ -9,7 +9,7 @@ from types import ModuleType, SimpleNamespace
 from typing import Any
 
 #: Each is imported whole, and first used inside a function.
-_SELDOM_USED = "snowballstemmer", "yaml", "PIL.Image", "sphinx.ext.doctest", "sphinx.util.requests"
+_SELDOM_USED = "snowballstemmer", "PIL.Image", "sphinx.ext.doctest", "sphinx.util.requests"
 _NETWORK_ERRORS = "ConnectionError", "HTTPError", "SSLError", "Timeout", "TooManyRedirects"
 
 

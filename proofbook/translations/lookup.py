@@ -18,7 +18,7 @@ from proofbook.translations.inline.spans import Span
 from proofbook.translations.message import GLOSSARY_TERM, SUBSTITUTION, WORDS, Message
 from proofbook.translations.po import Catalog, Entry
 from proofbook.translations.po.read import read_catalog
-from proofbook.translations.rules import Verdict, judge, remarks
+from proofbook.translations.rules import Verdict, find_errors, remarks, with_advice
 from proofbook.translations.rules.glossary import (
     Glossary,
     make_glossary,
@@ -60,6 +60,7 @@ class Translations:
     language: Language
     cache: Cache
     glossary: Glossary = field(default_factory=dict)
+    advises: bool = True  # whether what is found has its warnings on meaning and style
     _catalogs: dict[str, list[Catalog]] = field(default_factory=dict)
     _kept: dict[str, dict[object, Verdict]] = field(default_factory=dict)
     _verdicts: dict[str, dict[object, Verdict]] = field(default_factory=dict)
@@ -179,9 +180,14 @@ class Translations:
         verdicts = self._verdicts.setdefault(name, {})
         if key not in verdicts:
             kept = self._kept[name].get(key)
+            verdicts[key] = kept or find_errors(message, entry, self.language, name)
+        if self.advises and verdicts[key].lacks_advice:
             terms, source = self.terms[0], self.book.source_language
-            verdicts[key] = kept or judge(message, entry, self.language, terms, name, source)
+            verdicts[key] = with_advice(verdicts[key], message, self.language, terms, source)
         return verdicts[key]
+
+    def start_advising(self) -> None:
+        self.advises, self._found = True, {}
 
     def keep_verdicts(self, name: str) -> None:
         self.cache.put(*self._slot(name), self._verdicts.get(name, {}))

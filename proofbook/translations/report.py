@@ -73,9 +73,13 @@ def report(translations: Translations, extraction: Extraction) -> Progress:
     for name, messages in extraction.catalogs.items():
         names = [name, *sorted({each.home for each in messages if each.home})]
         key = digest(shared, *map(translations.digest, names), _digest(messages))
-        make = partial(_catalog_report, translations, name, messages, key)
         slot = f"report {translations.language.folder} {name}"
-        page = whole.pages[name] = translations.cache.remember(slot, key, make)
+        page: Progress | None = translations.cache.get(slot, key)
+        if page is None:
+            page = _catalog_report(translations, name, messages, key)
+            if translations.advises:
+                translations.cache.put(slot, key, page)
+        whole.pages[name] = page
         whole.faults += page.faults
         whole.reviewed += page.reviewed
         whole.reviewed_words += page.reviewed_words
@@ -173,7 +177,8 @@ def _catalog_report(
             for fault in errors(found.faults):
                 is_unsafe = found.verdict.is_unsafe
                 page.faults.append(fault if is_unsafe else _mild(fault, "the entry is not used"))
-    translations.keep_verdicts(name)
+    if translations.advises:
+        translations.keep_verdicts(name)
     page.faults = [f for f in dict.fromkeys(page.faults) if f.kind not in translations.switched_off]
     page.headings = list(dict.fromkeys(page.headings))
     return page

@@ -31,10 +31,9 @@ def setup(app):
         import requests.exceptions, snowballstemmer
         from PIL.Image import new
         from sphinx.util import requests as wrapper
-        from yaml import safe_load
         assert requests.exceptions.Timeout is not OSError and callable(wrapper.get)
         stem = snowballstemmer.stemmer("english").stemWord
-        print(safe_load("[1]"), new("L", (2, 3)).size, stem("runs"))
+        print(new("L", (2, 3)).size, stem("runs"))
     app.connect("builder-inited", look)
     app.connect("linkcheck-process-uri", lambda app, uri: None)
 extensions += ["sphinx.ext.doctest"]
@@ -102,7 +101,7 @@ def test_an_import_that_was_put_off_is_there_when_it_is_wanted(tmp_path):
     page = "---\ntocdepth: 1\n---\n# A\n```pycon\n>>> 1  # doctest: +SKIP\n```\n"
     book = TestBook(tmp_path, {"source/index.md": page}, USES_WHAT_WAS_PUT_OFF)
     # A variable of Python's own gives a new interpreter, where the other tests fork.
-    assert "[1] (2, 3) run" in book.html("-W", env={"PYTHONHASHSEED": "7"})
+    assert "(2, 3) run" in book.html("-W", env={"PYTHONHASHSEED": "7"})
     assert text_of(book.page().pre) == ">>> 1"
 
 
@@ -118,3 +117,12 @@ def test_a_remembered_pattern_is_the_same_and_is_not_parsed_again(tmp_path, monk
     assert second.search("a É张 4").groupdict() == {"word": "É张"}
     with remembered_patterns(cache), pytest.raises(re.error):
         re.compile("(")
+
+
+def test_warnings_that_a_long_build_puts_off_reach_the_review_pages_and_check(tmp_path):
+    pages = {f"source/p{n}.md": f"# P{n}\n\nBake it for three hours.\n" for n in range(6)}
+    book = TestBook(tmp_path, pages | {"source/index.md": "# A\n```{toctree}\n:glob:\n\np*\n```\n"})
+    book.translate("p3", {"Bake it for three hours.": "烤四个小时。"})
+    book.html("-l", "zh_CN")
+    assert "the source has &#39;three&#39;" in book.read("build/html/zh_CN/_review/pages/p3.html")
+    assert "p3.po:4: warning: the source has 'three'" in book.run("check")

@@ -95,8 +95,8 @@ def test_entries_are_compared_across_catalogs_and_an_edit_judges_one(tmp_path, m
     assert "a.po:10: warning: the translation is a copy" in said
 
     book.edit("locale/zh_CN/LC_MESSAGES/a.po", "总结", "小结")
-    judged, judge, opened = [], lookup.judge, Book.open(book.root)
-    monkeypatch.setattr(lookup, "judge", lambda *given: judged.append(given[0]) or judge(*given))
+    judged, judge, opened = [], lookup.find_errors, Book.open(book.root)
+    monkeypatch.setattr(lookup, "find_errors", lambda *its: judged.append(its[0]) or judge(*its))
     translations = lookup.Translations(opened, opened.language("zh_CN"), opened.cache)
     faults = report(translations, extract(opened)).faults
     assert [each.text for each in judged] == ["Summary"]

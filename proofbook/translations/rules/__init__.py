@@ -56,6 +56,7 @@ class Verdict(NamedTuple):
     warnings: list[Remark]
     #: Whether the errors are of what could act or crash a build, and not only of what was lost.
     is_unsafe: bool = False
+    lacks_advice: bool = False  # `with_advice` has yet to add its warnings
 
 
 def judge(
@@ -66,6 +67,11 @@ def judge(
     catalog: str = "",
     written_in: Language = ENGLISH,
 ) -> Verdict:
+    verdict = find_errors(message, entry, language, catalog)
+    return with_advice(verdict, message, language, terms, written_in)
+
+
+def find_errors(message: Message, entry: Entry, language: Language, catalog: str) -> Verdict:
     """An entry that is fuzzy or empty is not published, and has no faults."""
     source, kind = parse(message), message.kind
     if len(entry.msgstr) > (limit := max(MESSAGE_CHARACTERS, 4 * len(message.text))):
@@ -95,19 +101,35 @@ def judge(
     if _DIGIT_BESIDE.search(theirs) and not _DIGIT_BESIDE.search(ours):
         touches = "a digit touches a {measured} role, and would be read as part of its value"
         verdict.errors.append(touches)
-    if not entry.deliberate:
-        warn = verdict.warnings.extend
-        # After an error the text may not be read as it was meant.
-        if not (verdict.errors or kind in {*BLOCKS, "fixed"} or message.text.startswith(IMAGE)):
-            warn(list(_meaning(verdict, written_in, language)))
-        warn(remarks("typed-number", style.typed_numbers(theirs, kind, ours)))
-        warn(remarks("unit", style.changed_units(source, verdict.spans, kind)))
-        warn(remarks("term", forbidden_renderings(terms, ours, theirs)))
-        warn(remarks("punctuation", style.half_width(theirs, language)))
-        warn(remarks("spacing", style.spacing(theirs, language)))
-        if written_in.cjk and not language.cjk:
-            warn(remarks("punctuation", style.left_from_cjk(theirs)))
-    return verdict._replace(errors=verdict.errors[:_MOST], warnings=verdict.warnings[:_MOST])
+    errors, warnings = verdict.errors[:_MOST], verdict.warnings[:_MOST]
+    return verdict._replace(errors=errors, warnings=warnings, lacks_advice=not entry.deliberate)
+
+
+def with_advice(
+    verdict: Verdict,
+    message: Message,
+    language: Language,
+    terms: Sequence[Term],
+    written_in: Language,
+) -> Verdict:
+    """Adds the warnings on meaning and style, which no page waits for."""
+    if not verdict.lacks_advice:
+        return verdict
+    verdict = verdict._replace(warnings=[*verdict.warnings], lacks_advice=False)
+    source, kind = verdict.source, message.kind
+    ours, theirs = style.prose(source, kind), style.prose(verdict.spans, kind)
+    warn = verdict.warnings.extend
+    # After an error the text may not be read as it was meant.
+    if not (verdict.errors or kind in {*BLOCKS, "fixed"} or message.text.startswith(IMAGE)):
+        warn(list(_meaning(verdict, written_in, language)))
+    warn(remarks("typed-number", style.typed_numbers(theirs, kind, ours)))
+    warn(remarks("unit", style.changed_units(source, verdict.spans, kind)))
+    warn(remarks("term", forbidden_renderings(terms, ours, theirs)))
+    warn(remarks("punctuation", style.half_width(theirs, language)))
+    warn(remarks("spacing", style.spacing(theirs, language)))
+    if written_in.cjk and not language.cjk:
+        warn(remarks("punctuation", style.left_from_cjk(theirs)))
+    return verdict._replace(warnings=verdict.warnings[:_MOST])
 
 
 def _meaning(verdict: Verdict, written_in: Language, language: Language) -> Iterator[Remark]:
@@ -133,7 +155,7 @@ def _unsafe(message: Message, verdict: Verdict, catalog: str) -> Iterator[str]:
 
 
 def _compare(message: Message, verdict: Verdict, deliberate: bool) -> None:
-    source, text, spans, errors, warnings, _ = verdict
+    source, text, spans, errors, warnings, *_ = verdict
     original, kind = normalize("NFC", message.text), message.kind
     if not text:
         errors.append("the translation holds nothing but #noqa")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -12,16 +13,19 @@ from sphinx.application import Sphinx
 from proofbook.base.files import mirror
 from proofbook.formats.html.publishing import REVIEW
 from proofbook.formats.html.review import sources_file
+from proofbook.formats.html.review.ahead import work_ahead
 from proofbook.sphinxext.extraction import list_messages
 from proofbook.sphinxext.outline import outline_of
 from proofbook.sphinxext.pages import pages_of
 from proofbook.sphinxext.state import edition_of
+from proofbook.translations.report import report
 
 
 def join_builder(app: Sphinx) -> None:
     if edition_of(app.config).translated:
         app.connect("html-page-context", _name_sources)
-        app.connect("build-finished", _write_review)
+        app.connect("build-finished", _write_review, priority=600)
+        work_ahead(app, _review_files)
 
 
 def _name_sources(
@@ -40,9 +44,15 @@ def _name_sources(
 
 def _write_review(app: Sphinx, error: Exception | None) -> None:
     if error is None:
-        from proofbook.formats.html.review.pages import review_pages
+        mirror(Path(app.outdir, REVIEW), _review_files(app))
 
-        edition, found, site = edition_of(app.config), list_messages(app.env), Path(app.outdir)
-        found.outline, address = outline_of(app.env), app.builder.get_target_uri
-        files = review_pages(edition.translations, found, site, edition.report, address)
-        mirror(site / REVIEW, files)
+
+def _review_files(app: Sphinx) -> Mapping[str, str]:
+    from proofbook.formats.html.review.pages import review_pages
+
+    edition, found, site = edition_of(app.config), list_messages(app.env), Path(app.outdir)
+    if not edition.translations.advises:
+        edition.translations.start_advising()
+        edition.report = report(edition.translations, found)
+    found.outline, address = outline_of(app.env), app.builder.get_target_uri
+    return review_pages(edition.translations, found, site, edition.report, address)
