@@ -123,3 +123,27 @@ def test_the_book_of_the_second_release(tmp_path):
         assert missing(texts, text_of(book.page(page, language))) == []
     assert book.run("check") == "no errors, no warnings.\n"
     book.run("audit", "-f", "html")
+
+
+#: What 0.3.0 itself printed, once one entry had the mark that it wrote.
+SHOP = [
+    "仍有 90% 仅由模型翻译",
+    "营业中 打开 Panem et circenses. 我们卖了4,739个面包。",
+    "oven = 220 # 先预热。",
+    "卖出的面包 4739 rye 2369 库存 3",
+    "loaves sold 4739",
+    "# 数一数卖了多少。",
+]
+
+
+def test_the_book_of_the_third_release(tmp_path):
+    book, note = TestBook(tmp_path), "#. A comment in code."
+    shutil.copytree(Path(__file__).with_name("0.3.0"), tmp_path, dirs_exist_ok=True)
+    book.edit("locale/zh_CN/LC_MESSAGES/index.po", note, f"# reviewed: 96dd7ddc\n{note}")
+    said = book.html() + book.run("update", "--check")
+    assert "running" not in said and "warning" not in said
+    page = book.page(language="zh_CN")
+    assert missing(SHOP, text_of(page)) == []
+    assert "新鲜面包" in book.read(f"build/html/zh_CN/{page.select_one('img[alt=招牌]')['src']}")
+    assert book.run("check") == "no errors, no warnings.\n"
+    book.run("audit", "-f", "html")
