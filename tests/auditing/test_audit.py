@@ -88,7 +88,7 @@ def test_damage_is_a_fault_and_no_traceback(book, format):
 
 @pytest.mark.parametrize("format", ["html", "epub"])
 def test_a_value_in_alt_text_and_a_lost_image_are_caught(book, format):
-    edit_page(book, format, "4,321", "4,322")
+    edit_page(book, format, "长 4,321", "长 4,322")
     edit_page(book, format, r'src="_images/dot\.png"', 'src="_images/gone.png"')
     link, alt = faults(book)
     assert link.endswith("the link to _images/gone.png is broken: no such file")

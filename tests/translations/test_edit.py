@@ -65,9 +65,10 @@ def edited(data, msgid, context=None, **changes):
 def test_only_the_entry_changes(saved):
     data = saved(CATALOG)
     finished = CATALOG.replace('fuzzy, no-wrap\n#| msgid ""\n#| "Old"', "no-wrap")
-    assert edited(data, "One two", flags=("no-wrap",)) == saved(finished)
+    done = {"flags": ("no-wrap",), "previous": None}
+    assert edited(data, "One two", **done) == saved(finished)
     retyped = finished.replace('msgstr ""\n"一"\n\n"二"', r'msgstr "\"三\\"')
-    assert edited(data, "One two", flags=("no-wrap",), msgstr='"三\\') == saved(retyped)
+    assert edited(data, "One two", **done, msgstr='"三\\') == saved(retyped)
     assert edited(data, "Apple", msgstr="梨") == saved(CATALOG.replace("苹果", "梨"))
     assert edited(data, "Last", msgstr="末") == saved(CATALOG.replace("最后", "末"))
     assert edited(data, "One two", "menu") == data

@@ -72,8 +72,10 @@ def test_chinese_typography(text, said):
     assert not list(typography(text, find_language("ko")))
 
 
-def test_a_rendering_is_forbidden_only_for_its_term():
-    terms, _ = read_terms(LOCALE / "zh_CN" / "terms.toml")
+def test_a_rendering_is_forbidden_only_for_its_term(tmp_path):
+    path = tmp_path / "terms.toml"
+    path.write_text('graph = { write = ["计算图"], never = ["图表"] }', "utf-8")
+    terms, _ = read_terms(path)
     assert list(forbidden_renderings(terms, "Two Graphs", "两个图表")) == [
         "图表 is a forbidden rendering of 'graph'; write 计算图"
     ]

@@ -55,7 +55,8 @@ def test_neither_sphinx_intl_nor_update_undoes_the_other(tmp_path):
     book.write({"locale/zh_CN/LC_MESSAGES/index.po": (SAVED / "poedit/zh_CN.po").read_bytes()})
     templates_and_update(book, "-l", "zh_CN", "-l", "fi")  # the tool ships no Finnish words
     assert "new words" in book.run("update", "--check")
-    assert "catalog" not in book.run("check")
+    (behind,) = (each for each in book.run("check").splitlines() if "proofbook.catalog" in each)
+    assert behind.startswith("locale/fi/LC_MESSAGES/proofbook.po")
     book.run("update")
     book.edit("source/index.md", "until noon.", "until one.\n\nGulls nest here.")
     for _ in range(2):
