@@ -82,6 +82,9 @@ def test_status_and_the_notice_follow_the_marks(book):
     assert reviewed(book) == (3, 0) and "die ganze Übersetzung" in notice(book)
     own = "This edition is model-translated, and no person has reviewed it."
     book.translate("proofbook", {f"{own} Corrections are welcome.": "Von der Maschine."}, "de")
+    assert notice(book).startswith("Diese Ausgabe wurde von einem Modell übersetzt. Korrekturen")
+    own = "This edition is model-translated."
+    book.translate("proofbook", {f"{own} Corrections are welcome.": "Von der Maschine."}, "de")
     assert notice(book).startswith("Von der Maschine. Ein Mensch hat einen Teil")
     book.run("review", "--undo", "page")
     assert book.read(PO) == before

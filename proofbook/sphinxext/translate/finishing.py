@@ -95,10 +95,7 @@ class CountReviews(SphinxPostTransform):
             share = _(
                 "A person has reviewed part of it: {percent}% is still only model-translated."
             ).replace("{percent}", str(percent))
-        # A book that has put the notice in its own words keeps them.
-        wordings = BY_MODEL_REVIEWED, BY_MODEL_WITH_GUIDE, BY_MODEL
-        own = (edition.translations.find(WORDS, Message(each)).text for each in wordings)
-        first = next(filter(None, own), None) or _(BY_MODEL_REVIEWED)
+        first = _(BY_MODEL_REVIEWED)  # the other wordings, a book's own too, say that nobody has
         for node in self.document.findall(notice):
             if "notice-by-model" in node["classes"]:
                 node[:] = [generated(first + " " * (not edition.language.unspaced) + share)]
