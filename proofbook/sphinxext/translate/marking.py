@@ -28,6 +28,8 @@ from proofbook.sphinxext.translate.rst import is_rst
 MARKS = "proofbook_marks"  # in a token's meta, and in the notes on the page being read
 _HTML_COMMENT = re.compile(r"<!--++(.*?)(?<!-)--+>", re.DOTALL)
 _UNSEEN_TOKENS = {"myst_target", "myst_block_break", "front_matter", "definition"}
+#: A notebook's cells are no blocks, so that a mark can reach a cell of code, and a skip can end.
+_UNSEEN_TOKENS |= {"nb_cell_markdown_open", "nb_cell_markdown_close", "nb_finalise"}
 _UNSEEN_NODES = nodes.comment | nodes.target | nodes.pending | nodes.system_message
 
 
@@ -42,10 +44,12 @@ def mark_tokens(env: BuildEnvironment, tokens: list[Token], path: Path) -> None:
         if (comments := _comments(token)) is not None:
             if sum(reader.comment(text, (path, place[1] + below)) for below, text in comments):
                 continue
+        elif token.type in _UNSEEN_TOKENS:
+            pass
         elif token.nesting < 0:
             reader.end_of_blocks()
             around.pop()
-        elif token.type not in _UNSEEN_TOKENS:
+        else:
             token.meta[MARKS] = marks = reader.block().within(around[-1])
             around += [marks] * token.nesting
             if token.type == "html_block" and _has_mark(token.content):
