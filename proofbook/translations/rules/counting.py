@@ -26,8 +26,9 @@ _COUNTERS = re.compile(
     "[个個种種次条條张張件项項步层層行列倍页頁章节節位名人天年秒份块塊组組类類样樣台遍つ回枚本]"
 )
 _SUFFIXES = {"k": 10**3, "K": 10**3, "M": 10**6, "B": 10**9}
-#: Number words that are as often other words.
+#: Number words that are as often other words, or that a translation may say with no number.
 _HOMONYMS = {"it": {"sei"}, "fr": {"neuf", "cent"}, "tr": {"yüz", "altı"}, "fi": {"kuusi"}}
+_HOMONYMS |= {"en": {"twice"}}
 _HALF = re.compile(r"(?i)(?:half a|medio|meio|demi|halbe|mezzo)[ -]$|半$")
 _DEFINITE = re.compile(r"(?i)\b(?:the|its|their|these|those) $")
 _SCALES = {Decimal(10**n) for n in range(1, 13)}
@@ -73,6 +74,8 @@ def _words(language: Language) -> dict[str, tuple[Decimal, bool]]:
         cardinals, ordinals = _KOREAN_SCALES, {}
     elif language.base == "fr":
         cardinals = {**cardinals, "quatre-vingt": 80, "quatre-vingts": 80}
+    elif language.base == "en":
+        cardinals = {**cardinals, "twice": 2}
     values = {**ordinals, **cardinals}
     return {word: (Decimal(value), word not in cardinals) for word, value in values.items()}
 
