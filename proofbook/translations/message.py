@@ -141,6 +141,7 @@ class Extraction:
     quotes: dict[str, list[tuple[str, Path, int]]] = field(default_factory=dict)
     proofs: dict[str, list[str]] = field(default_factory=dict)
     outputs: dict[str, list[Shows]] = field(default_factory=dict)  # those that have phrases
+    listings: dict[str, list[Listing]] = field(default_factory=dict)  # by catalog; with comments
     #: Those of {expect}, and the role and words of each {plural} and {choice} with its expression.
     conditions: list[tuple[str, Path, int]] = field(default_factory=list)
     wordings: list[tuple[str, str, tuple[str, Path, int]]] = field(default_factory=list)

@@ -16,11 +16,12 @@ from proofbook.base.files import digest
 from proofbook.base.limits import CATALOG_BYTES
 from proofbook.building.lock import locked
 from proofbook.translations.lookup import Found, Translations
-from proofbook.translations.message import Extraction, Message
+from proofbook.translations.message import COMMENT, Extraction, Message
 from proofbook.translations.po import Catalog, Entry
 from proofbook.translations.po.edit import replace_if_unchanged, with_entry
 from proofbook.translations.po.read import parse_catalog
 from proofbook.translations.po.write import catalog_bytes
+from proofbook.translations.refusals import refusals_in
 from proofbook.translations.reviewed import with_review
 from proofbook.translations.update import plan_update
 
@@ -124,9 +125,11 @@ class Editable:
         known = self.translations
         supposed = _Supposed(known.book, known.language, known.cache, known.glossary)
         supposed.path, supposed.entry = self.path, self.drafted(draft._replace(unfinished=False))
-        uses = [*self._uses(self.name), *self._uses(self.holder)]
-        found = [supposed.find(self.holder, replace(each, home="")) for each in uses]
+        uses = [replace(each, home="") for n in (self.name, self.holder) for each in self._uses(n)]
+        found = [supposed.find(self.holder, each) for each in uses]
         faults = [fault for each in found if each.path == self.path for fault in each.faults]
+        if any(each.kind == COMMENT for each in uses):
+            faults += refusals_in(supposed, self.holder, self.extraction.listings[self.name], uses)
         return found[0], list(dict.fromkeys(faults))
 
     def save(self, draft: Draft) -> bool:

@@ -19,6 +19,7 @@ from proofbook.formats.html.review.preview import changed_words
 from proofbook.translations.lookup import Translations
 from proofbook.translations.message import WORDS, Extraction, Message
 from proofbook.translations.po.matching import closest
+from proofbook.translations.refusals import refusals
 from proofbook.translations.report import report
 
 T = TypeVar("T")
@@ -97,12 +98,21 @@ class Questions:
         others = (name for name in catalogs if name not in {own, WORDS})
         listed += [(n, uses) for n in others for uses in self._uses(n) if uses[0].kind == "alt"]
         listed += [(WORDS, uses) for uses in self._uses(WORDS) if own != WORDS]
-        faults = [*report(self._translations, self._extraction).faults, *self._extraction.faults]
+        progress = report(self._translations, self._extraction)
+        faults = [*progress.faults, *self._extraction.faults]
+        faults += refusals(self._translations, self._extraction, progress.pages)
         return {
             "catalog": own,
             "rows": [row_view(self._translations, name, uses) for name, uses in listed],
             "faults": list(map(fault_view, faults)),
+            "pictures": self._pictures(),
         }
+
+    def _pictures(self) -> dict[str, list[str]]:
+        """Their labels by their files' stems, which is all that tells one with no alt text."""
+        pages = (p for p in self._extraction.outline.pages.values() if p.catalog == self._catalog)
+        named = (each for page in pages for each in (page.drawings | page.images).items())
+        return {Path(name).stem: labels for name, labels in named}
 
     def _entry(self) -> Json:
         if editable := self._editable():

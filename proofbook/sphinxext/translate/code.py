@@ -14,7 +14,6 @@ from sphinx.transforms import SphinxTransform
 from sphinx.util.nodes import traverse_parent
 
 from proofbook.base.faults import Fault
-from proofbook.base.kinds import warning
 from proofbook.sphinxext.directives.nodes import as_printed, generated, proof
 from proofbook.sphinxext.freshness import note_file
 from proofbook.sphinxext.pages import current_page, use_at
@@ -23,6 +22,7 @@ from proofbook.sphinxext.translate.marks import marks_of
 from proofbook.sphinxext.translate.page import find, with_home
 from proofbook.translations.code.files import Translate, file_listing, script_listing
 from proofbook.translations.message import SKIPPED, Listing, Message, Shows
+from proofbook.translations.refusals import refusal
 
 if TYPE_CHECKING:
     from proofbook.measuring import Proof
@@ -103,7 +103,10 @@ class TranslateCode(SphinxTransform):
     def _list(self, beside: nodes.Element, listing: Listing, is_seen: bool = True) -> Translate:
         from proofbook.translations.code.listings import messages_of
 
-        return self._translator(beside, messages_of(listing, *use_at(beside, "")[1:]), is_seen)
+        messages = messages_of(listing, *use_at(beside, "")[1:])
+        if messages and self.edition.extracting:
+            self.page.listings.append(listing)
+        return self._translator(beside, messages, is_seen)
 
     def _show(self, node: nodes.Element, listing: Listing, translate: Translate) -> None:
         from proofbook.translations.code.listings import translated
@@ -114,11 +117,9 @@ class TranslateCode(SphinxTransform):
         if marked := (node.get("highlight_args") or {}).get("hl_lines"):
             lines = {n + 1 for at in marked for each in shown.lines[at - 1 : at] for n in each}
             node["highlight_args"] = node["highlight_args"] | {"hl_lines": sorted(lines)}
-        for message in shown.refused:
-            found = find(self.env, message)
-            problem = f"in {listing.language} this would change the code, so its source is shown"
-            line = found.entry.line if found.entry else 0
-            self.page.faults.append(warning(found.path, line, problem, "code"))
+        place = use_at(node, "").path  # by which included code finds its home
+        refused = (find(self.env, replace(each, path=place)) for each in shown.refused)
+        self.page.faults += (refusal(each, listing) for each in refused)
 
     def _script(self, node: proof, script: Proof) -> None:
         whole = script_listing(script)
@@ -153,6 +154,7 @@ class TranslateCode(SphinxTransform):
         except phrases.BadPhrase as error:
             self.page.faults.append(Fault(path, line, f"{script.path.name}: {error}"))
             return
+        found = [each._replace(context=marks_of(node).context) for each in found]
         self.page.outputs.append(shows := Shows(script.name, path, line, found))
         messages = [phrases.message_of(each, script.name, path, line) for each in found]
         translate = self._translator(node, messages)

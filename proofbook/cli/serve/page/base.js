@@ -156,7 +156,7 @@ for (const element of [document.documentElement, document.body]) {
 }
 
 // The messages of this page and of the whole book's frame, with all that `check` says.
-let known = { catalog: "", rows: [], faults: [] };
+let known = { catalog: "", rows: [], faults: [], pictures: {} };
 async function learnPage() {
   const answer = canEdit ? await ask("page") : {};
   if (!answer.rows) return;

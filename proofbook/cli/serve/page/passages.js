@@ -36,6 +36,8 @@ function messageAt(start) {
   const passage = start.closest("[data-passage]")?.dataset.passage;
   if (passage)
     return { element: usesOf(passage).find((each) => each.contains(start)), target: { passage } };
+  const [label] = start.matches("img") ? rowsOfPicture(start) : [];
+  if (label) return { element: start, target: label };
   if (start.closest("button, input, select, summary")) return null;
   for (let each = start, up = 0; each && up < 3; each = each.parentElement, up++) {
     if (each.textContent.length > 2000) break;
@@ -56,7 +58,10 @@ function rowsOfPicture(image) {
   const named = rowOf({ catalog: known.catalog, passage: image.dataset.passage });
   const alt = named ?? byWords.get(wordsOf(image));
   const isLabel = (row) => row !== alt && row.lines.includes(alt.lines[0]);
-  return alt ? [alt, ...known.rows.filter(isLabel)] : [];
+  if (alt) return [alt, ...known.rows.filter(isLabel)];
+  const stem = image.src.match(/([^/]*?)(-[\da-f]{6,})?\.\w+$/)?.[1];
+  const labels = new Map(Object.entries(known.pictures)).get(stem) ?? [];
+  return labels.map((passage) => rowOf({ catalog: known.catalog, passage })).filter(Boolean);
 }
 
 function elementOf(entry, use = 0) {
