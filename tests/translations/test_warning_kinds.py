@@ -106,5 +106,5 @@ def test_entries_are_compared_across_catalogs_and_an_edit_judges_one(tmp_path, m
 def test_every_kind_that_is_given_can_be_switched_off_and_is_in_the_manual():
     code = "".join(path.read_text("utf-8") for path in (ROOT / "proofbook").rglob("*.py"))
     assert set(re.findall(r'type="proofbook",\s*subtype="(.*?)"', code)) <= set(KINDS)
-    manual = (ROOT / "docs/translating.md").read_text("utf-8")
+    manual = (ROOT / "docs/reviewing.md").read_text("utf-8")
     assert [kind for kind in KINDS if f"`{kind}`" not in manual] == []
