@@ -9,7 +9,7 @@ from typing import NamedTuple
 from proofbook.base.languages import Language
 
 _NUMBERS = (*range(101), *range(200, 1000, 100), *(10**n for n in (3, 4, 5, 6, 7, 8, 9, 12)))
-_FEW = 20  # ordinals are spelled up to here
+_ORDINALS = (*range(1, 20), *range(20, 100, 10))
 
 
 class NumberWords(NamedTuple):
@@ -35,7 +35,7 @@ def number_words(language: Language) -> NumberWords:
         rules.setDefaultRuleSet(name)
         is_ordinal = "ordinal" in name
         known = words.ordinals if is_ordinal else words.cardinals
-        for number in range(1, _FEW + 1) if is_ordinal else _NUMBERS:
+        for number in _ORDINALS if is_ordinal else _NUMBERS:
             parts = re.split(r"[\s-]+", rules.format(number).replace("\xad", "").lower())
             if number >= 100 and len(parts) == 2:  # "one hundred", "milioni moja"
                 parts = [part for part in parts if known.get(part) != 1]

@@ -19,6 +19,7 @@ from proofbook.measuring.setups import setups_of
 from proofbook.translations.folders import chosen_languages
 from proofbook.translations.labels import overflows
 from proofbook.translations.lookup import Translations
+from proofbook.translations.refusals import refusals
 from proofbook.translations.report import report, source_faults
 
 
@@ -39,7 +40,7 @@ def check(book: Book, voice: Voice, codes: tuple[str, ...]) -> None:
     faults = {*still_on(book, faults), *misspelt_kinds(book)}
     for language in languages:
         progress = report(translations := Translations(book, language, book.cache), extraction)
-        faults.update(progress.faults)
+        faults.update(progress.faults, refusals(translations, extraction, progress.pages))
         labels = (page.labels for page in progress.pages.values())
         faults.update(overflows(translations, Pictures(book, language, book.cache), labels))
     voice.faults(faults, err=False)

@@ -44,6 +44,7 @@ def list_messages(env: BuildEnvironment) -> Extraction:
     for docname in order:
         if page := pages_of(env).get(docname):
             found.unlisted.setdefault(catalog_name(env, docname), []).extend(page.unlisted)
+            found.listings.setdefault(catalog_name(env, docname), []).extend(page.listings)
             found.faults += page.faults
             found.quotes[docname] = [(*use,) for use in page.quotes]
             found.conditions += [(*use,) for use in page.conditions]

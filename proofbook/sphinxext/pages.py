@@ -15,7 +15,7 @@ from sphinx.environment import BuildEnvironment
 
 from proofbook.base.faults import Fault
 from proofbook.measuring.errands.examples import Example
-from proofbook.translations.message import Message, Shows
+from proofbook.translations.message import Listing, Message, Shows
 from proofbook.translations.outline import PageOutline
 
 
@@ -37,6 +37,7 @@ class Page:
     wordings: list[tuple[str, str, Use]] = field(default_factory=list)  # after its role and words
     proofs: list[Use] = field(default_factory=list)
     outputs: list[Shows] = field(default_factory=list)  # those of `proofs` that have phrases
+    listings: list[Listing] = field(default_factory=list)  # those with comments, if extracting
     reworded: list[str] = field(default_factory=list)  # the proofs whose output it translates
     #: The proofs that it quotes, each with the condition of `only` under which it does, if any.
     cited: dict[str, str] = field(default_factory=dict)

@@ -247,7 +247,7 @@ def test_a_misplaced_or_misspelt_mark_is_said(tmp_path):
         "source/other.rst": ":orphan:\n\nA\n=\n\n.. i18n:skp\n\n- B\n\n  .. i18n:skip\n\nC\n\n"
         ".. i18n:skip\n\n   Lost\n\nD\n",
     }
-    said = TestBook(tmp_path, files).run("check")
+    said = TestBook(tmp_path, files).run("check", "-v")
     for number, problem in enumerate(wrong.values()):
         assert re.search(rf"index.md:{3 + 2 * number}: .*{re.escape(problem)}", said), said
     assert re.search("other.rst:6: .*did you mean 'skip'", said), said
