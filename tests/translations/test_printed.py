@@ -53,6 +53,11 @@ def test_a_page_adds_and_keeps_phrases():
             found(SCRIPT, **options)
 
 
+def test_a_full_width_colon_needs_no_space_but_before_a_column():
+    words = {"set:": "指令集：", "min:": "最小：", "max:": "最大值："}
+    assert shown("set: AVX2\n\nmin: 1\nmax: 2", words) == "指令集：AVX2\n\n最小：   1\n最大值： 2"
+
+
 def test_columns_stay_in_line():
     output = (
         "name   kind      n  share\n"

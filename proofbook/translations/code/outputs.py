@@ -130,7 +130,22 @@ def translated(
         is_edge = before.passages[:1] != piece.passages[:1]
         outside = piece.text[0] if before.passages else before.text[-1]
         piece.space = piece.space or int(is_edge and outside.isdigit())
+    _close_up(lines)
     return _joined(aligned(lines))
+
+
+def _close_up(lines: list[list[Piece]]) -> None:
+    """A full-width colon or comma holds its own space, unless a column starts after it."""
+    starts = [{piece.start for piece in line} for line in ([], *lines, [])]
+    for above, line, below in zip(starts, lines, starts[2:], strict=False):
+        for before, piece in pairwise(line):
+            is_after_mark = before.passages and before.text[-1] in "：，；、。"
+            if (
+                is_after_mark
+                and piece.gap == 1
+                and not (piece.start in above or piece.start in below)
+            ):
+                piece.space = piece.gap = 0
 
 
 @dataclass
