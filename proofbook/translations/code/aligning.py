@@ -54,7 +54,7 @@ def aligned(lines: list[list[Piece]]) -> list[list[Piece]]:
     return lines
 
 
-def _edges(piece: Piece) -> list[_Edge]:
+def edges_of(piece: Piece) -> list[_Edge]:
     return [edge for edge in (("start", piece.start), ("end", piece.end)) if edge[1] is not None]
 
 
@@ -62,7 +62,7 @@ def _tables(lines: list[list[Piece]]) -> Iterator[list[list[Piece]]]:
     """An empty line ends one, unless its columns go on."""
 
     def padded(line: list[Piece]) -> set[_Edge]:
-        return {edge for each in line[1:] if each.gap > 1 for edge in _edges(each)}
+        return {edge for each in line[1:] if each.gap > 1 for edge in edges_of(each)}
 
     table = list[list[Piece]]()
     for before, line in zip([[], *lines], lines, strict=False):
@@ -74,7 +74,7 @@ def _tables(lines: list[list[Piece]]) -> Iterator[list[list[Piece]]]:
 
 
 def _cells(table: list[list[Piece]]) -> list[list[_Cell]]:
-    found = [{edge for piece in line for edge in _edges(piece)} for line in table]
+    found = [{edge for piece in line for edge in edges_of(piece)} for line in table]
     counts = Counter(edge for line in found for edge in line)
     signs = [{edge for edge in _signs(line) if counts[edge] > 1} for line in table]
     known = set[_Edge]().union(*signs)
@@ -96,7 +96,7 @@ def _signs(line: list[Piece]) -> Iterator[_Edge]:
     """The edges that look like those of a column."""
     for before, piece in zip([None, *line], line, strict=False):
         if piece.gap > 1 or (piece.gap and not before):
-            yield from _edges(piece)
+            yield from edges_of(piece)
         elif not before or (before.is_worded and piece.gap):
             yield "start", piece.start
 

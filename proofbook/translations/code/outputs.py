@@ -12,7 +12,7 @@ from typing import NamedTuple
 from proofbook.base.faults import Fault
 from proofbook.base.kinds import warning
 from proofbook.base.writing_systems import columns
-from proofbook.translations.code.aligning import Marks, Piece, aligned
+from proofbook.translations.code.aligning import Marks, Piece, aligned, edges_of
 from proofbook.translations.code.files import Translate
 from proofbook.translations.code.phrases import FIELD, message_of, words_in
 from proofbook.translations.message import Phrase, Shows
@@ -135,16 +135,13 @@ def translated(
 
 
 def _close_up(lines: list[list[Piece]]) -> None:
-    """A full-width colon or comma holds its own space, unless a column starts after it."""
-    starts = [{piece.start for piece in line} for line in ([], *lines, [])]
-    for above, line, below in zip(starts, lines, starts[2:], strict=False):
+    """A full-width colon or comma holds its own space, unless a column follows it."""
+    edges = [{edge for piece in line for edge in edges_of(piece)} for line in ([], *lines, [])]
+    for above, line, below in zip(edges, lines, edges[2:], strict=False):
         for before, piece in pairwise(line):
             is_after_mark = before.passages and before.text[-1] in "：，；、。"
-            if (
-                is_after_mark
-                and piece.gap == 1
-                and not (piece.start in above or piece.start in below)
-            ):
+            is_column = any(edge in above or edge in below for edge in edges_of(piece))
+            if is_after_mark and piece.gap == 1 and not is_column:
                 piece.space = piece.gap = 0
 
 
