@@ -27,7 +27,7 @@ def test_theme(visit, copy, theme, tmp_path):
     expect(page.locator("[data-proof=cost] .proof-output")).to_contain_text("<script>")
     expect(page.locator("math").first).to_be_visible()
     expect(page.locator(".notice")).to_be_visible()
-    page.click("[data-proof=cost] summary")
+    page.click("[data-proof=cost] .proof-script summary")
     expect(page.get_by_text("folded_needle")).to_be_visible()
     is_inverted = "invert" in page.evaluate(
         "getComputedStyle(document.querySelector('.drawing img')).filter"
@@ -35,7 +35,7 @@ def test_theme(visit, copy, theme, tmp_path):
     assert is_inverted == (theme != "alabaster")  # which has no dark scheme
     page.click(".language-picker summary")
     expect(page.locator(".language-picker a")).to_have_text(["English", "简体中文"])
-    page.locator("[data-proof=cost] summary").focus()
+    page.locator("[data-proof=cost] .proof-script summary").focus()
     expect(page.locator(".language-picker a").first).to_be_hidden()
 
     colours = accent, *_, card = page.evaluate(COLOURS)
