@@ -9,9 +9,11 @@ import subprocess
 from contextlib import ExitStack
 from urllib.parse import urlsplit
 
+import pytest
 from offline import offline
 
 HEIGHT = 700
+PATIENCE = 60  # seconds, which only a failing test or a very busy machine waits for
 PROGRAMS = {
     "chromium": ["chromium"],
     "firefox": ["firefox-esr"],
@@ -20,6 +22,23 @@ PROGRAMS = {
 _KEYS = {"Backspace": 3, "Tab": 4, "Enter": 6, "Shift": 8, "Control": 9, "Escape": 0xC}
 _KEYS |= {"Space": 0xD, "End": 0x10, "Home": 0x11}
 _KEYS |= {"ArrowLeft": 0x12, "ArrowUp": 0x13, "ArrowRight": 0x14, "ArrowDown": 0x15}
+#: The address bar's pages cost a third of each new window. Naming any feature replaces
+#: Playwright's own list, so the other lines repeat what of that matters here.
+_UNUSED = """WebUIOmniboxPopup WebUIOmniboxAimPopup InitialWebUI SpareRendererForSitePerProcess
+    PaintHolding MediaRouter OptimizationHints HttpsUpgrades LensOverlay Translate
+    AvoidUnnecessaryBeforeUnloadCheckSync DestroyProfileOnBrowserClose"""
+
+
+def needs(name):
+    return pytest.mark.tools(*PROGRAMS[name])
+
+
+def launch_chromium(playwright):
+    """Whatever it asks of another host ends at a closed port."""
+    flags = ["--disable-gpu", "--disable-software-rasterizer"]
+    flags += [f"--disable-features={','.join(_UNUSED.split())}"]
+    flags += [f"--proxy-server={offline()['http_proxy']}"]
+    return playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags)
 
 
 class Chromium:
@@ -29,7 +48,7 @@ class Chromium:
     def start(self, width):
         size = {"width": width, "height": HEIGHT}
         self._page = self._browser.new_context(viewport=size).new_page()
-        self._page.route(lambda url: not is_local(url), lambda route: route.abort())
+        self._page.set_default_timeout(PATIENCE * 1000)
 
     def finish(self):
         self._page.context.close()

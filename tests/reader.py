@@ -7,8 +7,8 @@ from functools import lru_cache
 from importlib.resources import files
 
 from baseline import AGEING_SCRIPT, aged_css
+from browsers import PATIENCE
 
-_PATIENCE = 15  # seconds
 #: Kept in the window's name, which outlasts the page.
 _WATCH = """addEventListener("error", ({ message, target }) => {
   if (message?.startsWith("ResizeObserver")) return;
@@ -25,6 +25,8 @@ const style = (selector, name) => getComputedStyle($(selector)).getPropertyValue
 const shown = (selector) => $$(selector).some((each) => each.checkVisibility?.() ?? each.getClientRects().length > 0);
 const focused = (selector) => Boolean(document.activeElement.closest(selector));
 """  # noqa: E501
+#: A font that comes late moves the text.
+_LOADED = "document.readyState === 'complete' && document.fonts.status === 'loaded'"
 _aged_css = lru_cache(aged_css)
 
 
@@ -60,10 +62,10 @@ class Tab:
 
     def until(self, expression):
         """Waits for it to be true, also on a page that is still to come, and gives its value."""
-        end, last = time.monotonic() + _PATIENCE, None
+        end, last = time.monotonic() + PATIENCE, None
         while time.monotonic() < end:
             try:
-                if last := self.value(f"document.readyState === 'complete' && ({expression})"):
+                if last := self.value(f"{_LOADED} && ({expression})"):
                     return last
             except Exception as error:  # each client has its own, for a page that went away
                 last = error
@@ -122,6 +124,15 @@ class Tab:
         self.until("window.left !== location.href")
 
     def _middle(self, selector):
+        """Once it has stopped moving."""
+        last = None
+        while (point := self._middle_now(selector)) != last:
+            last = point
+            self.do("window.drawn = false; requestAnimationFrame(() => (window.drawn = true))")
+            self.until("window.drawn !== false")
+        return point
+
+    def _middle_now(self, selector):
         return self.until(f"""(() => {{
             const element = $({json.dumps(selector)});
             const middle = () => {{

@@ -7,7 +7,8 @@ from pathlib import Path
 
 import pytest
 from books import MYST, TestBook
-from browsers import PROGRAMS, Chromium, Firefox, WebKit
+from browsers import PATIENCE, PROGRAMS, Chromium, Firefox, WebKit, is_local, launch_chromium, needs
+from journey import make_journey
 from reader import Tab, prepare
 
 IDENTITY = """
@@ -31,6 +32,11 @@ CHINESE = {
 }
 
 
+def pytest_itemcollected(item):
+    if "browser" in getattr(item, "fixturenames", ()):
+        item.add_marker(needs("chromium"))
+
+
 def make_specimen(root, conf=""):
     shutil.copytree(Path(__file__).with_name("specimen"), root, dirs_exist_ok=True)
     book = TestBook(root, conf=MYST + IDENTITY + conf)
@@ -48,6 +54,15 @@ def specimen(tmp_path_factory):
     return book
 
 
+@pytest.fixture(scope="session")
+def journey(tmp_path_factory):
+    """Built in three languages. Tests must not change it."""
+    book = make_journey(tmp_path_factory.mktemp("journey 样"))
+    book.translate("long", {"Long": "Lang"}, language="de")
+    assert "warning" not in book.html()
+    return book
+
+
 @pytest.fixture
 def copy(specimen, tmp_path):
     """The specimen with its records and drawings, and no site."""
@@ -59,23 +74,18 @@ def copy(specimen, tmp_path):
 
 @pytest.fixture(scope="module")
 def browser():
-    from playwright.sync_api import sync_playwright
+    """Not for the session: a thread runs one Playwright at a time, and tests/cli starts its own."""
+    from playwright.sync_api import expect, sync_playwright
 
+    expect.set_options(timeout=PATIENCE * 1000)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        yield launch_chromium(playwright)
 
 
 @pytest.fixture
 def visit(browser, specimen):
     """Opens a page in Chromium alone. The test fails if it throws, lacks a file, or asks a host."""
     contexts, trouble = [], []
-
-    def check_host(route):
-        if route.request.url.startswith(("file:", "http://127.0.0.1:")):
-            route.continue_()
-        else:
-            trouble.append(route.request.url)
-            route.abort()
 
     def check_failure(request):
         if request.failure != "net::ERR_ABORTED":  # which is a page that was left
@@ -84,8 +94,8 @@ def visit(browser, specimen):
     def open_page(address, width=1400, book=specimen, **options):
         contexts.append(browser.new_context(viewport={"width": width, "height": 700}, **options))
         page = contexts[-1].new_page()
-        page.set_default_timeout(15_000)
-        page.route("http*://**", check_host)
+        page.set_default_timeout(PATIENCE * 1000)
+        page.on("request", lambda request: is_local(request.url) or trouble.append(request.url))
         page.on("pageerror", lambda error: trouble.append(error))
         page.on("requestfailed", check_failure)
         page.on("response", lambda reply: reply.status >= 400 and trouble.append(reply.url))
@@ -105,9 +115,7 @@ def launch(tmp_path_factory):
         yield cache(lambda name: kinds[name](stack, tmp_path_factory.mktemp(name)))
 
 
-@pytest.fixture(
-    params=[pytest.param(name, marks=pytest.mark.tools(*PROGRAMS[name])) for name in PROGRAMS]
-)
+@pytest.fixture(params=[pytest.param(name, marks=needs(name)) for name in PROGRAMS])
 def read(request, launch, specimen, tmp_path):
     """Opens a page as a `reader.Tab`. A test that asks for this runs in each of three browsers.
 
@@ -135,8 +143,13 @@ def read(request, launch, specimen, tmp_path):
     assert not "".join(errors)
 
 
+class _Quiet(SimpleHTTPRequestHandler):
+    def log_message(self, *arguments):
+        pass
+
+
 def _serve(stack, folder):
-    handler = partial(SimpleHTTPRequestHandler, directory=folder)
+    handler = partial(_Quiet, directory=folder)
     server = stack.enter_context(ThreadingHTTPServer(("127.0.0.1", 0), handler))
     threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
     stack.callback(server.shutdown)

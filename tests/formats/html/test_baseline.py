@@ -105,5 +105,9 @@ def test_a_page_is_the_same_without_what_is_new(read):
     # With no MathML, a fraction still has its parts above each other, and a power is raised.
     assert tab.value("box('mfrac > :first-child').bottom <= box('mfrac > :last-child').top + 1")
     assert tab.value("box('msup > :last-child').bottom < box('msup > :first-child').bottom - 4")
+    # In a list that is partly translated, an item stays beside its bullet.
+    item = "<ul dir=rtl><li><p dir=ltr id=item><span>a</span></ul>"
+    tab.do(f"$('main').insertAdjacentHTML('beforeend', '{item}')")
+    assert tab.value("box('#item').right - box('#item span').right < 1")
     tab.click(".open-contents")
     tab.until("box('#book-contents').x === 0 && focused('#book-contents')")

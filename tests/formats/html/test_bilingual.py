@@ -10,7 +10,6 @@ from playwright.sync_api import expect
 
 from proofbook.translations.message import Message
 
-pytestmark = pytest.mark.tools("chromium")
 PO = "locale/de/LC_MESSAGES/part/first.po"
 VALUES = "It has {measured}`n.count:,` {plural}`loaf|loaves` of `rye`, and $x^2$ {{ more }}."
 LINKS = "See {numref}`bars`, {ref}`oven`, [](../index.md), {doc}`second`, {cite}`b`.[^n]"

@@ -4,19 +4,16 @@ import shutil
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from journey import COST, make_journey
+from journey import COST
 from playwright.sync_api import expect
 
-pytestmark = pytest.mark.tools("chromium")
 NO_STORAGE = """for (const name of ["localStorage", "sessionStorage"])
     Object.defineProperty(window, name, { get() { throw new Error("forbidden"); } });"""
 
 
-@pytest.fixture(scope="module")
-def specimen(tmp_path_factory):
-    book = make_journey(tmp_path_factory.mktemp("journey 样"))
-    assert "warning" not in book.html()
-    return book
+@pytest.fixture
+def specimen(journey):
+    return journey
 
 
 def paragraph(page, number):
@@ -93,7 +90,8 @@ def test_back_from_each_of_two_numbers_and_copy(visit):
         expect(page.locator(".proof-quoted mark")).to_have_text(text)
     page.go_back()
     wait_until_at(number, 200)
-    page.click(".proof-top .copy")
+    expect(page.locator(".proof-source")).to_be_hidden()
+    page.get_by_role("button", name="Copy").click()
     expect(page.locator(".proof-top .copy")).to_have_text("Copied")
     assert page.evaluate("navigator.clipboard.readText()") == COST
 

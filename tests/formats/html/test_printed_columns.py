@@ -1,7 +1,5 @@
-import pytest
 from books import TestBook
 
-pytestmark = pytest.mark.tools("chromium")
 SCRIPT = 'for name in ["a long name", "short", "x_1"]:\n    print(f"{name:12}{len(name):4}|")\n'
 BARS = """() => {
   const walker = document.createTreeWalker(document.querySelector(".proof-translated pre"), 4);

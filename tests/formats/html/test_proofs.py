@@ -11,17 +11,14 @@ from pathlib import Path
 
 import pytest
 from books import MYST, TestBook, text_of
-from journey import SHOWN, make_journey
+from journey import SHOWN
 
 from proofbook.formats.html.proofs.output import Output
 
 
-@pytest.fixture(scope="module")
-def book(tmp_path_factory):
-    book = make_journey(tmp_path_factory.mktemp("journey"))
-    book.translate("long", {"Long": "Lang"}, language="de")
-    assert "warning" not in book.html("-l", "en", "-l", "de")
-    return book
+@pytest.fixture
+def book(journey):
+    return journey
 
 
 def quoted(book, language="en"):

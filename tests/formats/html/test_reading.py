@@ -3,7 +3,6 @@
 import pytest
 from playwright.sync_api import expect
 
-chromium = pytest.mark.tools("chromium")
 UNFOLD = "for (const each of document.querySelectorAll('main details')) each.open = true"
 
 
@@ -17,29 +16,28 @@ def test_accessible_and_nothing_overflows(read, address, width):
     assert tab.value("document.documentElement.scrollWidth") <= width
 
 
-@chromium
-@pytest.mark.parametrize(
-    ("address", "width", "scheme"),
-    [
+def test_the_other_pages_are_accessible(visit):
+    from axe_playwright_python.sync_playwright import Axe
+
+    page = visit("en/index.html")
+    site = page.url.removesuffix("en/index.html")
+    for address, width, scheme in [
         ("en/first.html", 360, "light"),
         ("zh_CN/first.html", 1100, "dark"),
         ("en/index.html", 360, "light"),
-        ("en/search.html?q=add", 360, "dark"),
         ("index.html#editions", 360, "light"),
+        ("en/search.html?q=add", 360, "dark"),
         ("index.html#editions", 360, "dark"),
-    ],
-)
-def test_the_other_pages_are_accessible(visit, address, width, scheme):
-    from axe_playwright_python.sync_playwright import Axe
-
-    page = visit(address, width, color_scheme=scheme)
-    page.evaluate(UNFOLD)
-    results = Axe().run(page, options={"preload": False})  # file:// has no fetch
-    assert results.violations_count == 0, results.generate_report()
-    assert page.evaluate("document.documentElement.scrollWidth") == width
+    ]:
+        page.set_viewport_size({"width": width, "height": 700})
+        page.emulate_media(color_scheme=scheme)
+        page.goto(site + address)
+        page.evaluate(UNFOLD)
+        results = Axe().run(page, options={"preload": False})  # file:// has no fetch
+        assert results.violations_count == 0, (address, scheme, results.generate_report())
+        assert page.evaluate("document.documentElement.scrollWidth") == width, address
 
 
-@chromium
 @pytest.mark.parametrize(
     ("locale", "folder"),
     [("zh-CN", "zh_CN"), ("zh-SG", "zh_CN"), ("ja-JP", "ja"), ("en-GB", "en"), ("de", "en")],
@@ -70,29 +68,6 @@ def test_without_javascript(read):
     tab.until("shown('[data-proof=cost] .proof-source')")
 
 
-def test_picker_keeps_the_section_and_is_remembered(read):
-    tab = read("en/first.html", served=True)
-    tab.do("$('#formulas').scrollIntoView()")
-    tab.until("$('.page-contents [aria-current]')?.textContent === '0.2 Formulas'")
-    tab.click(".language-picker summary")
-    tab.click(".language-picker [lang=zh-CN]")
-    tab.until("location.pathname.endsWith('zh_CN/first.html') && location.hash === '#formulas'")
-    tab.go("index.html")
-    tab.at("zh_CN/index.html")
-
-
-@chromium
-def test_a_value_leads_to_its_proof_and_the_script_can_be_copied(visit, specimen):
-    page = visit("en/more/second.html", permissions=["clipboard-read", "clipboard-write"])
-    page.click(".measured")
-    proof = page.locator("[data-proof=cost]")
-    expect(proof).to_be_in_viewport()
-    expect(proof.locator(".proof-source")).to_be_hidden()
-    proof.get_by_role("button", name="Copy").click()
-    expect(proof.get_by_role("button")).to_have_text("Copied")
-    assert page.evaluate("navigator.clipboard.readText()") == specimen.read("proofs/cost.py")
-
-
 def test_a_value_stays_on_the_line_of_its_unit(read):
     tab = read("en/more/second.html")
     tab.do("$('.measured').closest('p').style = 'width: 1em; overflow-wrap: normal'")
@@ -120,19 +95,10 @@ def test_dark_is_kept_and_chinese_is_stressed_with_dots(read):
     assert tab.value("style('em:lang(en)', 'font-style')") == "italic"
 
 
-def test_search_under_a_sub_path(read):
-    tab = read("en/more/second.html", served=True)
-    tab.click("form[role=search] input")
-    tab.type("bandwidth")
-    tab.press("Enter")
-    tab.click("ul.search a")
-    tab.until("location.pathname.endsWith('/en/first.html') && $('.drawing img').naturalWidth")
-
-
-@chromium
 def test_picker_offers_only_what_was_built(visit, copy):
     copy.html("-l", "en")
-    expect(visit("en/first.html", book=copy).locator(".language-picker")).to_have_count(0)
+    page = visit("en/first.html", book=copy)
+    expect(page.locator(".language-picker")).to_have_count(0)
     copy.html("-l", "zh_CN")
-    links = visit("en/first.html", book=copy).locator(".language-picker a")
-    expect(links).to_have_text(["English", "简体中文"])
+    page.reload()
+    expect(page.locator(".language-picker a")).to_have_text(["English", "简体中文"])

@@ -8,6 +8,7 @@ import pytest
 from books import ROOT, TestBook, text_of
 from finished import TEX, epub_text, epubcheck, pdftotext
 from markdown_it import MarkdownIt
+from playwright.sync_api import expect
 
 from proofbook.measuring.setups_file import _seal
 
@@ -116,7 +117,6 @@ def test_a_change_to_a_set_up_is_built_or_refused(tmp_path):
     assert not (tmp_path / "proofs/records/new.json").exists()
 
 
-@pytest.mark.tools("chromium")
 def test_pointer_and_keyboard_show_the_other_values(visit):
     page = visit("en/index.html")
     panel, numbers = page.locator(".preview"), page.locator("a.measured-link")
@@ -128,17 +128,17 @@ def test_pointer_and_keyboard_show_the_other_values(visit):
     panel.wait_for(state="hidden")
     numbers.first.focus()
     page.keyboard.press("Tab")
-    assert panel.locator("td").nth(1).text_content() == HOSTILE[:60] + "…"
+    expect(panel.locator("td").nth(1)).to_have_text(HOSTILE[:60] + "…")
     assert panel.is_visible() and not panel.locator("img").count()
     page.keyboard.press("Escape")
     assert panel.is_hidden()
 
 
-@pytest.mark.tools("chromium")
 def test_a_first_tap_shows_them_and_a_second_follows_the_link(visit):
     page = visit("zh_CN/index.html", width=340, has_touch=True)
     panel, number = page.locator(".preview"), page.locator("a.measured-link").last
     number.tap()
+    panel.wait_for()
     box = panel.bounding_box()
     assert "本书" in panel.inner_text() and "#" not in page.url
     assert 0 <= box["x"] <= 340 - box["width"]

@@ -4,7 +4,6 @@ import pytest
 from playwright.sync_api import expect
 from reader import prepare
 
-pytestmark = pytest.mark.tools("chromium")
 COLOURS = """["accent", "held", "failed", "mark", "card"].map((name) => {
     const probe = document.querySelector(".proof").appendChild(document.createElement("i"));
     probe.style.background = `var(--pb-${name})`;
@@ -42,7 +41,8 @@ def test_theme(visit, copy, theme, tmp_path):
     assert (sum(accent[:3]) > 400) == is_inverted
     assert theme == "alabaster" or (sum(card[:3]) < 100 and card[3] == 255)
     prepare(copy.root / "build/html", old := tmp_path / "old", scripts=True, old=True)
-    page = visit(f"{old.as_uri()}/en/first.html", 360, color_scheme="dark")
+    page.set_viewport_size({"width": 360, "height": 700})
+    page.goto(f"{old.as_uri()}/en/first.html")
     assert page.evaluate(COLOURS) == colours
     expect(page.locator(".highlight-python pre[data-more=right]").last).to_be_attached()
     if theme != "alabaster":  # whose tables widen the page
