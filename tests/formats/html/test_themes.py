@@ -4,7 +4,6 @@ import pytest
 from playwright.sync_api import expect
 from reader import prepare
 
-pytestmark = pytest.mark.tools("chromium")
 COLOURS = """["accent", "held", "failed", "mark", "card"].map((name) => {
     const probe = document.querySelector(".proof").appendChild(document.createElement("i"));
     probe.style.background = `var(--pb-${name})`;
@@ -27,7 +26,7 @@ def test_theme(visit, copy, theme, tmp_path):
     expect(page.locator("[data-proof=cost] .proof-output")).to_contain_text("<script>")
     expect(page.locator("math").first).to_be_visible()
     expect(page.locator(".notice")).to_be_visible()
-    page.click("[data-proof=cost] summary")
+    page.click("[data-proof=cost] .proof-script summary")
     expect(page.get_by_text("folded_needle")).to_be_visible()
     is_inverted = "invert" in page.evaluate(
         "getComputedStyle(document.querySelector('.drawing img')).filter"
@@ -35,14 +34,15 @@ def test_theme(visit, copy, theme, tmp_path):
     assert is_inverted == (theme != "alabaster")  # which has no dark scheme
     page.click(".language-picker summary")
     expect(page.locator(".language-picker a")).to_have_text(["English", "简体中文"])
-    page.locator("[data-proof=cost] summary").focus()
+    page.locator("[data-proof=cost] .proof-script summary").focus()
     expect(page.locator(".language-picker a").first).to_be_hidden()
 
     colours = accent, *_, card = page.evaluate(COLOURS)
     assert (sum(accent[:3]) > 400) == is_inverted
     assert theme == "alabaster" or (sum(card[:3]) < 100 and card[3] == 255)
     prepare(copy.root / "build/html", old := tmp_path / "old", scripts=True, old=True)
-    page = visit(f"{old.as_uri()}/en/first.html", 360, color_scheme="dark")
+    page.set_viewport_size({"width": 360, "height": 700})
+    page.goto(f"{old.as_uri()}/en/first.html")
     assert page.evaluate(COLOURS) == colours
     expect(page.locator(".highlight-python pre[data-more=right]").last).to_be_attached()
     if theme != "alabaster":  # whose tables widen the page
