@@ -7,6 +7,8 @@ window.proofbookText = (() => {
     "\\uf900-\\ufaff\\uff00-\\uffef\\u{20000}-\\u{3ffff}";
   const UNSPACED = new RegExp(`[${UNSPACED_RANGES}]`, "u");
   const NEEDLESS_SPACE = new RegExp(` (?=${UNSPACED.source})|(${UNSPACED.source}) `, "gu");
+  // What is neither searched nor marked.
+  const UNSEEN = ".no-search, .headerlink, .linenos, button, script, style, noscript, svg, annotation";
   const LETTER = /[\p{L}\p{N}\p{M}]/u;
   const ACCENTS =
     /[\u0300-\u036f\u0591-\u05bd\u05c1\u05c2\u0640\u064b-\u065f\u0670\u00ad\u200b\u200e\u200f\u2060]/g;
@@ -102,5 +104,5 @@ window.proofbookText = (() => {
     return merged;
   }
 
-  return { UNSPACED, fold, trace, escape, eachMatch, spans };
+  return { UNSPACED, UNSEEN, fold, trace, escape, eachMatch, spans };
 })();

@@ -1,10 +1,10 @@
 // Marks what a search found, and shows the best of it. Each `find` in the address is some words,
 // or in quotation marks any run of characters.
 const BLOCK = "p, pre, li, dt, dd, td, th, h1, h2, h3, h4, h5, h6, summary, caption, div";
-const UNSEEN = ".no-search, .headerlink, .proof-files, .linenos, button, script, style";
 
 // The text of the addressed section, with the node that each piece of it is in.
 function readPlace() {
+  const { UNSEEN } = window.proofbookText;
   const elements = [addressed() ?? main];
   for (let last; (last = elements[elements.length - 1]).matches("dt") && last.nextElementSibling;) {
     elements.push(last.nextElementSibling);

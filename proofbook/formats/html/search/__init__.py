@@ -1,7 +1,7 @@
-"""Search: each page's whole text, which the scripts in engine/ look through in the browser.
+"""Search: each page's markup, which the scripts in engine/ look through in the browser.
 
-Nothing is cut into words here, so the index and the query cannot be cut differently, and a build
-pays only for the pages that it writes.
+Nothing is parsed or cut into words here, so the index and the query cannot be cut differently, and
+a build pays next to nothing.
 """
 
 from __future__ import annotations
@@ -20,7 +20,6 @@ from sphinx.util import logging
 
 from proofbook.base.files import write_atomically
 from proofbook.formats.html.search.script import script
-from proofbook.formats.html.search.sections import sections_of
 from proofbook.formats.shared.templating import render
 from proofbook.sphinxext.freshness import notes
 from proofbook.sphinxext.pages import in_book_order
@@ -30,6 +29,13 @@ PAGE = "search"
 _INDEX = "searchindex.js"  # JavaScript, because a page on file:// may not fetch
 _ENGINE = "searchengine.js"
 TAG = re.compile(r"<[^>]*>")
+# Bulk that the search has no use for. What these miss costs only bytes, since a browser parses it.
+_PROGRAM = re.compile(r"<(script|style)[ >].*?</\1>", re.DOTALL)
+_TOKEN = re.compile(r'<span class="[a-z][a-z0-9]{0,2}">([^<]*)</span>')
+_ATTRIBUTE = re.compile(
+    r' (?:(?:href|title|style|srcset|width|height|role|d|data-[\w-]+|aria-\w+)="|src="data:)'
+    r'[^"<>]*"(?=[^<>]*>)'
+)
 
 
 def note_page(
@@ -42,7 +48,7 @@ def note_page(
     page = {
         "address": app.builder.get_target_uri(name),
         "title": app.env.titles[name].astext(),
-        "sections": [] if hidden else sections_of(context["body"]),
+        "html": "" if hidden else _lightened(context["body"]),
     }
     notes(app).put(*_slot(app, name), _json(page))
 
@@ -77,6 +83,10 @@ def search_page(app: Sphinx) -> Iterator[tuple[str, dict[str, Any], str]]:
     body = render("search.html", _=_, root=root, scripts=scripts)
     robots = '<meta name="robots" content="noindex">'
     yield PAGE, {"title": _("Search"), "body": body, "metatags": robots, "meta": {}}, "page.html"
+
+
+def _lightened(body: str) -> str:
+    return _ATTRIBUTE.sub("", "".join(_TOKEN.split(_PROGRAM.sub("", body))))
 
 
 def _slot(app: Sphinx, name: str) -> tuple[str, str]:

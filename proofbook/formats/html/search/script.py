@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import tomllib
-import unicodedata
 from importlib import import_module
 from pathlib import Path
 
@@ -15,8 +14,8 @@ from proofbook.sphinxext.state import EditionState
 
 _HERE = Path(__file__).parent
 _PARTS = [
-    "book", "unspaced", "spelling", "numbers", "glossary", "query", "rank", "search", "results",
-    "page",
+    "sections", "book", "unspaced", "spelling", "numbers", "glossary", "query", "rank", "search",
+    "results", "page",
 ]  # fmt: skip
 _SNOWBALL = {
     "ar": "Arabic", "ca": "Catalan", "da": "Danish", "de": "German", "el": "Greek",
@@ -38,7 +37,7 @@ def script(edition: EditionState) -> str:
         "tag": edition.language.tag,
         "hasStemmer": edition.language.cjk or edition.language.base in _SNOWBALL,
         "small": " ".join(sorted({word for code in codes for word in _small_words(code)})),
-        "sounds": edition.cache.remember("homophones", "", _homophones) if "zh" in codes else {},
+        "sounds": _sounds() if "zh" in codes else {},
         "phrases": {phrase: edition.words(phrase) for phrase in phrases_in(body)},
     }
     names = list(dict.fromkeys(_SNOWBALL[code] for code in codes if code in _SNOWBALL))
@@ -65,20 +64,7 @@ def _small_words(code: str) -> set[str]:
     return {*ours.get(code, "").split(), *getattr(theirs, "stopwords", ())}
 
 
-def _homophones() -> dict[str, str]:
-    """The characters in everyday use, simplified and traditional, by their pinyin without tones."""
-    from pypinyin.constants import PINYIN_DICT
-
-    sounds: dict[str, str] = {}
-    for character in map(chr, range(0x4E00, 0xA000)):
-        if (
-            character.encode("gb2312", "ignore")
-            or b"" < character.encode("big5", "ignore") < b"\xc9"
-        ):
-            readings = PINYIN_DICT.get(ord(character), "").split(",")[:2]
-            bare = (
-                unicodedata.normalize("NFD", each).encode("ascii", "ignore") for each in readings
-            )
-            for sound in dict.fromkeys(each.decode() for each in bare if each):
-                sounds[sound] = sounds.get(sound, "") + character
-    return sounds
+def _sounds() -> dict[str, str]:
+    """From a table of our own, since pypinyin takes half a second to import."""
+    lines = (_HERE / "sounds.txt").read_text("utf-8").splitlines()
+    return dict(line.split() for line in lines if not line.startswith("#"))

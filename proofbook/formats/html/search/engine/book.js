@@ -1,14 +1,14 @@
 // The book, ready to be looked through: all its text folded into one string, and its words.
-const { UNSPACED, fold, trace, escape, eachMatch, spans } = window.proofbookText;
+const { UNSPACED, UNSEEN, fold, trace, escape, eachMatch, spans } = window.proofbookText;
 const _ = (phrase) => language.phrases[phrase];
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 const unique = (items) => [...new Set(items)];
 const SMALL = new Set(language.small.split(" ").map(fold));
 const UNSPACED_RUNS = new RegExp(`${UNSPACED.source}+`, "gu");
 const WORDS = /[\p{L}\p{N}\p{M}]+/gu;
-// Beside the kinds of sections.py: a heading, its page's title, and the words of its anchor, which
+// Beside the kinds of sections.js: a heading, its page's title, and the words of its anchor, which
 // in a translation are the source's heading.
-const [HEADING, TITLE, ANCHOR, STRESSED, LABEL] = "htnel";
+const [HEADING, TITLE, ANCHOR] = "htn";
 const isShown = (kind) => !"tnel".includes(kind);
 
 function push(map, key, value) {
@@ -48,7 +48,7 @@ class Book {
   // It pauses often, so that a long book can be read between two keys.
   *read(pages, { glossary, terms }) {
     for (const page of pages) {
-      for (const section of page.sections) this.addSection(page, section, glossary);
+      for (const section of sectionsOf(page.html)) this.addSection(page, section, glossary);
       yield;
     }
     for (const [names, wrong] of terms) this.addNames(names, wrong);
@@ -67,7 +67,7 @@ class Book {
     this.usualLength = sum(lengths.map((length) => length * length)) / (sum(lengths) || 1) || 1;
   }
 
-  addSection(page, [anchor, headings, blocks, otherAnchors], glossary) {
+  addSection(page, { anchor, headings, blocks, others: otherAnchors }, glossary) {
     const heading = headings.join(", ") || page.title;
     const [, number, subject] = /^(?:(\d[\d.]*?)\.? )?(.*)/s.exec(heading);
     const section = { page, anchor, heading, number, subject: fold(subject), length: 0, blocks: [] };
@@ -85,8 +85,8 @@ class Book {
     };
     section.isTop = headings.length > 0 && heading.endsWith(page.title);
     add(HEADING, headings.length ? heading : " "); // text above the title has none
-    for (const block of blocks) if (isShown(block[0])) add(block[0], block.slice(1));
-    for (const block of blocks) if (!isShown(block[0])) add(block[0], block.slice(1));
+    for (const { kind, source } of blocks) if (isShown(kind)) add(kind, source);
+    for (const { kind, source } of blocks) if (!isShown(kind)) add(kind, source);
     add(TITLE, page.title);
     if (!otherAnchors) add(ANCHOR, anchor.replace(/^id\d+$/, ""));
     section.opening = section.blocks.filter(({ kind }) => kind === "p").slice(0, 2);
