@@ -21,6 +21,12 @@ Buy flour, and some leaven. {{numref}}`loaf` shows why. This oven model is cheap
 
 <div class="no-search"><div>Twice</div> told <img alt=""> tale</div><p>Afterword</p>
 
+<script>window.unread = "<p>hush</p>"</script>
+
+<img alt="" src="data:image/png;base64,BULK" onerror="window.ran = true">
+
+Close it with `</script>`, or with `<a href="lid">`.
+
 ## Rising
 
 A {{term}}`leaven` makes dough rise. Feed the leaven daily, and keep the leaven warm.
@@ -36,7 +42,30 @@ Set `steam_mode` on the OvenTimer. That mode suits any model, and bakes 1,457 ro
 A loaf.
 ```
 """,
-    "source/tea.md": "# Tea\n\n## Water\n\nFill the kettle.\n\n## Thai\n\nการชงชาต้องใช้น้ำร้อน\n",
+    "source/tea.md": """# Tea
+
+## Water
+
+Fill the kettle.
+
+## Thai
+
+การชงชาต้องใช้น้ำร้อน
+
+## Infusing
+
+An infusion needs time. Stir the infusion, cover the infusion, and warm the infuser.
+
+## Korean
+
+찻잎을 냉장고에 보관합니다. 메밀차는 구수합니다. 메밀차를 끓일 때는 볶은 메밀을 씁니다.
+
+## Labels
+
+```
+inf inf inf
+```
+""".replace("Stir the infusion,", "Stir the infusion," * 20),
     "source/words.md": "# Words\n\n```{glossary}\nleaven\nsourdough starter\n  Old dough.\n```\n",
     "locale/zh_CN/terms.toml": 'oven = { write = ["烤箱"], never = ["炉灶"] }\n',
 }
@@ -56,6 +85,7 @@ def kitchen(tmp_path_factory):
     book.translate("tea", {"Fill the kettle.": "やかんにミネラルウォーターを入れます。"}, "ja")
     book.translate("tea", {"Fill the kettle.": "La preparación exige calentar las teteras."}, "es")
     book.translate("tea", {"Fill the kettle.": "اِمْلَأ الإبريق بالماء."}, "ar")
+    book.translate("tea", {"Fill the kettle.": "주전자에 물을 채웁니다."}, "ko")
     book.html()
     return book
 
@@ -70,11 +100,17 @@ def anchors(page, query):
     return page.eval_on_selector_all("ul.search a", "all => all.map(a => a.hash.slice(1))")
 
 
+PASTED = (
+    'File "/opt/lib/main.py", line 7, in run ' * 12 + "Error: this oven model is cheap (code 9)"
+)
 FIRST = {
     "en": {
         "rising": ["leaven", "How do I feed my leavens?", "levaen", "sourdough starter", "leav"],
         "baking": ["steam mode", "steammode", "oven timer", "1457", "Figure 1.1", "1.3", "crusty"],
         "water": ["kettle", "kettel", "filling kettles", "ettl", "ชงชา kettle fill"],
+        "infusing": ["inf", "infu", "cover the inf"],
+        "shopping": ["</script>", '<a href="lid">', PASTED],
+        "korean": ["냉장고", "찻잎 보관"],
         "thai": ["ชงชาอย่างไร", "น้ำร้อนชงชา"],
     },
     "zh_CN": {
@@ -83,6 +119,7 @@ FIRST = {
         "baking": ["图 1.1", "图1.1", "Figure 1.1"],
     },
     "ja": {"water": ["ミネラルウォーターはどうやって入れるの？", "ミネラルウオーター"]},
+    "ko": {"korean": ["찻잎은 어떻게 보관하나요?", "메밀 차", "매밀", "냉작", "냉장ㄱ"]},
     "es": {"water": ["¿cómo se calienta la tetera?", "preparaciones", "preparacion"]},
     "ar": {"water": ["ابريق", "ما هو الماء؟", "املا"]},
 }
@@ -111,6 +148,43 @@ def test_order_marks_and_what_is_said(visit):
     assert page.url.endswith("search.html?q=zzyzx+dough")
     page.keyboard.press("ArrowDown")
     expect(page.locator("ul.search a").first).to_be_focused()
+
+
+def test_a_word_that_the_book_lacks_is_not_forced_into_one_that_it_has(visit):
+    page = visit("zh_CN/search.html")
+    assert anchors(page, "covet") == ["infusing"]
+    assert anchors(page, "tmex") == []
+    anchors(page, "面粉 鲸鱼")
+    expect(page.get_by_role("status")).to_contain_text("鲸鱼")
+    assert anchors(page, "第二章")[0] == "tea"
+
+
+def test_the_index_is_only_read(visit, kitchen):
+    page = visit("en/search.html")
+    assert anchors(page, "hush") == []
+    assert page.evaluate("[window.ran, window.unread]") == [None, None]
+    assert "BULK" not in kitchen.read("build/html/en/searchindex.js")
+
+
+def test_another_language_shows_what_the_query_found(visit):
+    page = visit("zh_CN/search.html")
+    found = anchors(page, "怎么喂养酵种")
+    page.click(".language-picker summary")
+    page.click(".language-picker a[hreflang=en]")
+    page.wait_for_url("**/en/search.html?*")
+    expect(page.locator("#search-page input")).to_have_value("怎么喂养酵种")
+    expect(page.locator("ul.search a")).to_have_count(len(found))
+    expect(page.locator("ul.search li").first).to_contain_text("makes dough rise")
+    assert anchors(page, "kettle")[0] == "water"
+
+
+@pytest.mark.parametrize(("folder", "word"), [("ko", "주전자"), ("en", "kettle")])
+def test_a_word_that_is_still_composed_is_searched_for(visit, folder, word):
+    page = visit(f"{folder}/bread.html")
+    page.keyboard.press("/")
+    composed = {"text": word, "selectionStart": len(word), "selectionEnd": len(word)}
+    page.context.new_cdp_session(page).send("Input.imeSetComposition", composed)
+    expect(page.get_by_role("option").first).to_contain_text(word)
 
 
 @pytest.mark.parametrize("has_highlights", [True, False])

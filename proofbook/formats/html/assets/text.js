@@ -104,5 +104,8 @@ window.proofbookText = (() => {
     return merged;
   }
 
-  return { UNSPACED, UNSEEN, fold, trace, escape, eachMatch, spans };
+  // Pinyin and kana are not yet the words. Korean is composed too, and on Android every word.
+  const isUnconverted = (event) => event.isComposing && /^(zh|ja|yue)\b/i.test(document.documentElement.lang);
+
+  return { UNSPACED, UNSEEN, fold, trace, escape, eachMatch, spans, isUnconverted };
 })();

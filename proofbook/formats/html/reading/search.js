@@ -92,7 +92,7 @@ function suggest(field, { onShow, onLeave }) {
   }
 
   const refresh = () => (updated = update());
-  field.addEventListener("input", (event) => event.isComposing || refresh());
+  field.addEventListener("input", (event) => window.proofbookText.isUnconverted(event) || refresh());
   field.addEventListener("compositionend", refresh);
   field.addEventListener("click", () => panel.hidden && refresh());
   field.addEventListener("keydown", async (event) => {

@@ -14,8 +14,8 @@ from proofbook.sphinxext.state import EditionState
 
 _HERE = Path(__file__).parent
 _PARTS = [
-    "sections", "book", "unspaced", "spelling", "numbers", "glossary", "query", "rank", "search",
-    "results", "page",
+    "sections", "book", "unspaced", "korean", "spelling", "numbers", "glossary", "query", "rank",
+    "search", "results", "page",
 ]  # fmt: skip
 _SNOWBALL = {
     "ar": "Arabic", "ca": "Catalan", "da": "Danish", "de": "German", "el": "Greek",

@@ -66,9 +66,21 @@ function termDescribed(book, found) {
   const [best, next] = entries.sort((one, other) => other.score - one.score);
   if (!best || best.words < 2 || best.score < 1.2 * (next?.score ?? 0)) return null;
   return {
+    entry: best.section,
     weight: 0.8,
     patterns: best.section.names.map((name) => ({ source: nameSource(book, name), weight: 1, quiet: true })),
   };
+}
+
+// The section that teaches the term may have none of the words that described it.
+function raiseTeacher(book, term, found) {
+  const own = score(book, { needs: [{ ...term, isWord: true }], length: 0 });
+  favourLike(book, term.entry, own);
+  const best = (results) =>
+    [...results.values()].filter(({ section }) => !section.names).sort((one, other) => other.score - one.score);
+  const [[teacher], [first, second = first]] = [best(own), best(found)];
+  const result = teacher?.dwells && found.get(teacher.section);
+  if (result) result.score = Math.max(result.score, (first.score + second.score) / 2);
 }
 
 // The glossary's entry for the query comes next to the section that teaches it, or first if none does.

@@ -31,6 +31,15 @@ function numberSource(typed) {
   return `(?:${readings.join("|")})`;
 }
 
+// 第十二章 is chapter 12.
+function withFigures(typed) {
+  const figure = (numeral) => "一二三四五六七八九".indexOf(numeral) + 1;
+  const whole = /^第(?:([二三四五六七八九])?(十))?([一二三四五六七八九])?(章|部分?)$/;
+  return typed.replace(whole, (all, tens = "一", ten, ones = "〇", part) =>
+    `第${(ten ? 10 * figure(tens) : 0) + figure(ones)}${part}`,
+  );
+}
+
 function isSameLabel(typed, printed) {
   const both = (starts) => [typed, printed].every((name) => starts.some((start) => name.startsWith(start)));
   return (

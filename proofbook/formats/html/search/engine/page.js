@@ -21,11 +21,14 @@ function runSearchPage(page) {
     rootMargin: "100%",
   });
 
-  let waiting = 0;
+  const asked = new URLSearchParams(location.search);
+  let [waiting, places] = [0, []];
   function show() {
     clearTimeout(waiting);
     waiting = 0;
-    const { summary, results } = find(input.value);
+    const found = find(input.value, input.value === asked.get("q") ? asked.getAll("found") : []);
+    const { summary, results } = found;
+    places = found.places;
     page.querySelector(".search-summary").textContent = summary;
     showMore = () => {
       nearEnd.disconnect();
@@ -37,7 +40,7 @@ function runSearchPage(page) {
   }
 
   function showAndRemember(event) {
-    if (event.isComposing) return; // pinyin that is not yet a word
+    if (window.proofbookText.isUnconverted(event)) return;
     clearTimeout(waiting);
     if (pause()) waiting = setTimeout(show, pause());
     else show();
@@ -65,8 +68,19 @@ function runSearchPage(page) {
     event.preventDefault();
     next.focus();
   });
+  // The picker has just given its links the query, which another language may not understand.
+  function carry({ target }) {
+    const link = target.closest?.(".language-picker a");
+    if (!link) return;
+    const query = new URLSearchParams(link.search);
+    query.delete("found");
+    for (const place of places) query.append("found", place);
+    link.search = query;
+  }
+
+  for (const name of ["pointerdown", "focusin", "click"]) document.addEventListener(name, carry);
   prepare();
-  input.value = new URLSearchParams(location.search).get("q") ?? input.value;
+  input.value = asked.get("q") ?? input.value;
   if (!input.value || !isTouch) input.focus({ preventScroll: true });
   show();
 }

@@ -39,9 +39,19 @@ function patternsOf(book, typed, isLast) {
   const quiet = patterns.length > 0;
   if (book.parts.has(word))
     patterns.push({ source: anyOf(unique(book.parts.get(word))), weight: quiet ? 0.3 : 0.8, quiet });
-  const longer = !quiet && (isLast || word.length > 2) ? book.startingWith(word).slice(0, 40) : [];
-  if (longer.length) patterns.push({ source: anyOf(longer), weight: 0.8 });
+  const isStart = quiet ? isLast && isHalfTyped(book, word, forms) : isLast || word.length > 2;
+  const longer = isStart ? book.startingWith(word).filter((each) => !forms.includes(each)) : [];
+  if (longer.length) patterns.push({ source: anyOf(longer.slice(0, 40)), weight: 0.8 });
   return patterns;
+}
+
+// "str" and "auto" are words of a book on programming, but far more often the start of others.
+function isHalfTyped(book, word, forms) {
+  const inProse = (words) =>
+    sum([...book.hits({ source: anyOf(words) })].map(([{ kind }, count]) => (kind === PROSE ? count : 0)));
+  const longer = book.startingWith(word).filter((each) => !forms.includes(each));
+  const own = forms.length ? inProse(forms) : 0;
+  return word.length > 1 && longer.length > 0 && own < 5 && inProse(longer.slice(0, 40)) > 20 * (own + 1);
 }
 
 function wordsOf(book, typed) {
@@ -55,7 +65,7 @@ function wordsOf(book, typed) {
     for (const [at, piece] of pieces.entries()) {
       const text = fold(piece);
       const isSmall = SMALL.has(text) || (text.length < 3 && HIRAGANA.test(text));
-      if (text) words.push({ typed: piece, text, isSmall, isJoined: isJoined && !at });
+      if (text) words.push({ typed: piece, text, isSmall, isJoined: isJoined && !at, goesOn: at > 0 });
     }
   }
   // Small words count if there are no others.
@@ -125,6 +135,22 @@ function pairNeeds(book, words, at) {
   return needs;
 }
 
+// What the book does not have. A word without spaces that it lacks was cut into lone characters.
+function lackedAmong(book, words) {
+  const isLone = (word) => word && !word.isSmall && word.text.length === 1 && UNSPACED.test(word.text);
+  let run = "";
+  return words.flatMap((word, at) => {
+    const { text, typed, isSmall, patterns } = word;
+    if (!isLone(word))
+      return isSmall || text.length < 2 || patterns.some((each) => book.hits(each).size) ? [] : [typed];
+    run += text;
+    if (isLone(words[at + 1]) && words[at + 1].goesOn) return [];
+    const whole = run;
+    run = "";
+    return whole.length > 1 && [...whole].some((each) => !book.count(each)) ? [whole] : [];
+  });
+}
+
 function plan(book, typed) {
   const words = wordsOf(book, typed);
   const large = words.filter(({ isSmall }) => !isSmall);
@@ -138,15 +164,13 @@ function plan(book, typed) {
     const subject = words.slice(words.indexOf(large[0]), words.indexOf(large[large.length - 1]) + 1);
     needs.push({ weight: 0.25 * sum(large.map(({ weight }) => weight)), patterns: [inARow(book, subject)] });
   }
-  const isLacking = ({ text, patterns }) =>
-    text.length > 1 && !patterns.some((pattern) => book.hits(pattern).size);
   const named = names.find(({ run }) => large.every((word) => run.includes(word)));
   const keys = named ? [named.key, ...named.others.map(nameKey)] : [];
   return {
     needs,
     isLong: words.length > 2 && !named,
     numbered: numberedBy(book, words),
-    lacking: large.filter(isLacking).map((word) => word.typed),
+    lacking: unique(lackedAmong(book, words)),
     definition: keys.map((key) => book.entries.get(key)).find(Boolean), // if the query is just a term
     length: sum(large.map(({ text }) => text.length)),
   };

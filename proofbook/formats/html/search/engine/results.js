@@ -1,5 +1,5 @@
 // What a result shows, and where it leads.
-const [BEFORE, LENGTH, MOST_MARKS] = [40, 170, 12];
+const [BEFORE, LENGTH, MOST_MARKS, MOST_PLACES] = [40, 170, 12, 8];
 
 function marked(tag, source, patterns) {
   const element = document.createElement(tag);
@@ -55,8 +55,8 @@ function addressOf(book, { section }, { patterns }) {
   }
   const longest = [...met].sort((one, other) => other.length - one.length);
   const chosen = unique([...longest.slice(0, 2), ...met]).slice(0, MOST_MARKS);
-  const find = new URLSearchParams(chosen.map((words) => ["find", words]));
-  return `${section.page.address || "./"}?${find}#${section.anchor}`;
+  const find = chosen.length ? `?${new URLSearchParams(chosen.map((words) => ["find", words]))}` : "";
+  return `${section.page.address || "./"}${find}#${section.anchor}`;
 }
 
 function summaryOf({ results, meant, lacking, isEmpty }) {
@@ -84,9 +84,24 @@ function prepare(milliseconds = Infinity) {
   return false;
 }
 
-// Each result is made only when it is to be shown.
-function find(query) {
-  const found = search(book, query);
+// A section has the same place in every language.
+const placeOf = ({ page, anchor }) => `${page.address}#${anchor}`;
+
+// What a query found in the language that it was typed in is what it means here too.
+function withPlaces(found, places) {
+  const sections = unique(places).flatMap((place) => book.sections.find((each) => placeOf(each) === place) ?? []);
+  if (!sections.length) return found;
+  const own = found.meant ? [] : found.results; // a foreign word is no slip
+  const first = sections.map(
+    (section) => own.find((each) => each.section === section) ?? { section, blocks: new Map() },
+  );
+  const patterns = found.meant ? [] : found.patterns;
+  return { run: found.run, patterns, lacking: [], results: unique([...first, ...own]) };
+}
+
+// Each result is made only when it is to be shown. The `places` come first.
+function find(query, places = []) {
+  const found = withPlaces(search(book, query), places);
   const show = (result) => {
     const { heading, page } = result.section;
     return {
@@ -98,6 +113,7 @@ function find(query) {
   };
   return {
     summary: summaryOf(found).join(" · "),
+    places: found.results.slice(0, MOST_PLACES).map(({ section }) => placeOf(section)),
     results: found.results.map((result) => () => show(result)),
   };
 }

@@ -1,4 +1,5 @@
 // From what was typed to its results: mended if need be, ranked, and never without the text itself.
+const LONGEST = 160; // characters that are cut into words
 
 // The sections that hold a run of characters, and how much it counts in each.
 function holding(book, pattern) {
@@ -23,6 +24,7 @@ function attempt(book, typed, meant) {
   let found = score(book, query);
   const term = !query.definition && termDescribed(book, found);
   if (term) found = score(book, { ...query, needs: [...query.needs, term] });
+  if (term) raiseTeacher(book, term, found);
   if (query.definition) favourLike(book, query.definition, found);
   const entry = (section) => {
     if (!found.has(section)) found.set(section, { section, score: 0, blocks: new Map() });
@@ -64,10 +66,36 @@ function attempt(book, typed, meant) {
   return { results, patterns, run, lacking, meant: fold(meant) === fold(typed) ? "" : meant };
 }
 
+// Of a long text, such as a pasted traceback, the stretch that the book has most of.
+function gistOf(book, typed) {
+  const text = fold(typed.slice(-3000));
+  const STEP = 4;
+  const runs = [];
+  for (let start = 0; start < text.length; start += STEP) {
+    const end = start + (UNSPACED.test(text[start]) ? 5 : 16);
+    if (end <= text.length && book.text.includes(text.slice(start, end))) runs.push({ start, end });
+  }
+  const stretches = runs.map((first, at) =>
+    runs.slice(at, at + LONGEST / STEP).filter(({ end }) => end <= first.start + LONGEST - 40),
+  );
+  const best = stretches.reduce((one, other) => (other.length > one.length ? other : one), []);
+  if (!best.length) return text.slice(0, LONGEST);
+  const [{ start }, { end }] = [best[0], best[best.length - 1]];
+  const [head] = /[a-z]{0,20}$/.exec(text.slice(Math.max(0, start - 20), start));
+  const [tail] = /^[a-z]{0,20}/.exec(text.slice(end));
+  return (head + text.slice(start, end) + tail).trim();
+}
+
 function search(book, query) {
-  const typed = query.normalize("NFC").slice(0, 400).trim();
+  const whole = query.normalize("NFC").trim();
+  if (whole.length > LONGEST && !book.count(fold(whole.slice(0, 400)))) {
+    const gist = gistOf(book, whole);
+    const found = search(book, gist.slice(0, LONGEST).replace(/["「」『』«»„]/g, " "));
+    return { ...found, meant: found.meant || gist };
+  }
+  const typed = withoutHalfSyllable(book, whole.slice(0, 400).trim());
   if (!fold(typed)) return { results: [], patterns: [], lacking: [], isEmpty: true };
-  const plain = typed.slice(0, 160).normalize("NFKC").toLowerCase();
+  const plain = withFigures(typed.slice(0, LONGEST).normalize("NFKC").toLowerCase());
   if (typed.search(QUOTED) >= 0) {
     const quoted = attempt(book, typed, plain);
     if (quoted.results.length || !typed.replace(QUOTED, "").trim()) return { ...quoted, meant: "" };

@@ -36,7 +36,7 @@ function distance(typed, meant, limit) {
 function nearestWord(book, typed, isBold) {
   return book.remember(`nearest ${isBold} ${typed}`, () => {
     const usual = typed.length < 4 ? 0 : typed.length < 6 ? 1.1 : typed.length < 8 ? 1.5 : 2;
-    const limit = isBold && typed.length > 2 ? Math.min(usual + 0.9, 2.3) : usual;
+    const limit = isBold && typed.length > 2 ? Math.min(usual + 0.9, typed.length < 6 ? 1.5 : 2.3) : usual;
     let [best, least] = [null, Infinity];
     for (const [word, { count }] of limit ? book.words : []) {
       const longer = word.length - typed.length;
@@ -79,6 +79,8 @@ for (const characters of Object.values(language.sounds)) {
   for (const character of characters) SOUNDS.set(character, (SOUNDS.get(character) ?? "") + characters);
 }
 
+const soundsLike = (character) => (HANGUL.test(character) ? syllablesLike(character) : SOUNDS.get(character));
+
 // What the book most often writes with one character of each of these sets, and how often.
 function commonest(book, sets) {
   const source = sets.map((characters) => `[${characters}]`).join("");
@@ -102,17 +104,20 @@ function bySound(book, run, isBold) {
     for (let start = 0; start + length <= run.length; start++) {
       const typed = run.slice(start, start + length);
       const loose = isLoose.slice(start, start + length);
-      if (![...typed].every((character) => SOUNDS.has(character))) continue;
+      if (![...typed].every(soundsLike)) continue;
       if (!loose.includes(true) && length < run.length) continue;
       if (!loose.some(Boolean) || book.count(typed) || book.names.has(typed)) continue;
       const isAll = length === run.length;
       const fits = ([meant, count]) => {
         const changed = [...meant].map((character, at) => character !== typed[at]);
         if (isAll && (isBold || count > 2)) return true;
-        return book.names.has(meant) || (count > 2 && changed.includes(false) && !loose.includes("small"));
+        if (book.names.has(meant)) return true;
+        // A small word stands beside anything, so it is no sign that a word was meant.
+        if ([...meant].some((character, at) => changed[at] && SMALL.has(character))) return false;
+        return count > 2 && changed.includes(false) && !loose.includes("small");
       };
       const mayChange = (at) => isAll || loose[at] === true;
-      const sets = [...typed].map((character, at) => (mayChange(at) ? SOUNDS.get(character) : character));
+      const sets = [...typed].map((character, at) => (mayChange(at) ? soundsLike(character) : character));
       const [meant] = commonest(book, sets).find(fits) ?? [];
       if (meant)
         return (
@@ -150,7 +155,8 @@ function corrected(book, typed, isBold) {
     if (SMALL.has(word) || book.names.has(word) || /^\d|[+#']/.test(word) || word.length > 40) return token;
     if (UNSPACED.test(word)) {
       if (word.length > 24) return token;
-      if (SOUNDS.size && !/[\u3040-\u30ff]/.test(word)) return bySound(book, word, isBold);
+      if (HANGUL.test(word) || (SOUNDS.size && !/[\u3040-\u30ff]/.test(word)))
+        return bySound(book, word, isBold);
       const isLacking = (part) =>
         !book.names.has(part) && !piecesOf(book, part).every((piece) => patternsOf(book, piece).length);
       return token.replace(
