@@ -19,6 +19,7 @@ from proofbook.base.files import remove
 from proofbook.base.writing_systems import HAN, HANGUL, KANA
 from proofbook.formats import HTML
 from proofbook.formats.html import addresses, publishing, theme
+from proofbook.formats.html.review import FOLDER as REVIEW
 from proofbook.formats.html.search import TAG
 from proofbook.formats.html.site import EDITIONS_FILE, IN_SITE
 from proofbook.formats.html.theme.navigation import GAP, SHARED, Navigation
@@ -32,7 +33,8 @@ from proofbook.sphinxext.state import edition_of
 THEME = theme.NAME
 _ALL_PAGES = "_contents"
 _FOLDED = re.compile(r"<details>.*?</details>", re.DOTALL)
-_CJK = re.compile(f"[{HAN}{KANA}{HANGUL}]")
+_CJK = re.compile(f"[{HAN}{KANA}{HANGUL}]+")
+_WORD = re.compile(r"[^\W_]\S*")
 _WORDS_A_MINUTE, _CJK_CHARACTERS_A_MINUTE = 200, 350
 
 
@@ -61,7 +63,7 @@ class PageContext:
     ) -> None:
         address = self._builder.get_target_uri(name).partition("#")[0]
         root = "../" * address.count("/")
-        review = f"{root}{publishing.REVIEW}/index.html" if self._edition.translated else ""
+        review = f"{root}{REVIEW}/index.html" if self._edition.translated else ""
         places = {each: f"{root}../{each.folder}/{address}" for each in self._languages}
         frame = {
             "_": self._edition.words,
@@ -72,7 +74,9 @@ class PageContext:
             "editions": EDITIONS_FILE if self._in_site else "",
         }
         copy_buttons = "sphinx_copybutton" not in self._config.extensions
-        head = render("head.html", accent=self._accent, copy_buttons=copy_buttons, **frame)
+        kind = "" if doctree is None else "front" if name == self._config.root_doc else "page"
+        own = {"accent": self._accent, "kind": kind, "slug": self._edition.book.slug}
+        head = render("head.html", copy_buttons=copy_buttons, **own, **frame)
         context["metatags"] = f"{context.get('metatags', '')}\n{head}"
         context["language"] = self._edition.language.tag
         if "body" in context:
@@ -171,8 +175,9 @@ class PageContext:
 
 def _reading_minutes(body: str) -> int:
     """Folded scripts do not count."""
-    text, characters = _CJK.subn(" ", TAG.sub("", _FOLDED.sub("", body)))
-    words = sum(any(map(str.isalnum, word)) for word in text.split())
+    text = TAG.sub("", _FOLDED.sub("", body))
+    spaced, runs = _CJK.subn(" ", text)
+    words, characters = len(_WORD.findall(spaced)), len(text) - len(spaced) + runs
     return max(1, round(words / _WORDS_A_MINUTE + characters / _CJK_CHARACTERS_A_MINUTE))
 
 

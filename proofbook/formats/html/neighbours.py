@@ -21,9 +21,6 @@ from proofbook.sphinxext.directives.proof import proof_id
 from proofbook.sphinxext.freshness import notes
 from proofbook.sphinxext.pages import current_page, pages_of
 
-#: A label can pass from a section to one of these, and no link to it change.
-_LABELLED = "figure", "table"
-
 
 def note_targets(app: Sphinx, doctree: nodes.document) -> None:
     """For any builder, since they share what was read."""
@@ -67,9 +64,10 @@ class Neighbours:
 
     def keys(self) -> tuple[str, dict[str, str]]:
         """Digests of what all pages were told, and of what each that shows a quoted proof was."""
+        # A label can pass from a section to a figure, and no link to it change.
         labelled, own = [], {}
         for name, page in sorted(pages_of(self._env).items()):
-            labelled += [f"{name}#{id}" for id, kind in page.targets.items() if kind in _LABELLED]
+            labelled += [f"{name}#{id}" for id in page.targets]
             if shown := [self.quotes[e.name] for e in page.proofs if e.name in self.quotes]:
                 facts = [(each.expressions, bool(each.pages - {name})) for each in shown]
                 own[name] = digest(repr(facts))

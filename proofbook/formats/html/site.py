@@ -28,6 +28,12 @@ _FACES = {  # which an edition has only if it has our theme
 }
 
 
+def data_script(name: str, data: object) -> str:
+    """Gives its element this property, since a page on file:// may not fetch."""
+    # The mark says UTF-8 to any server and page.
+    return f"\ufeffdocument.currentScript.{name} = {json.dumps(data, ensure_ascii=False)};\n"
+
+
 def finish_site(book: Book) -> None:
     """Makes build/html fit to be published alone."""
     site = HTML.output(book, book.source_language).parent

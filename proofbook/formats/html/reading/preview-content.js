@@ -82,7 +82,7 @@ function tidy(content) {
   for (const each of content.querySelectorAll("*")) {
     if (!each.closest("svg")) each.removeAttribute("id");
     for (const name of ["data-passage", "data-measured", "data-more", "tabindex"]) each.removeAttribute(name);
-    each.classList.remove("arrived", "enlarged", "with-source");
+    each.classList.remove("arrived", "enlarged", "with-source", "at-handle");
     if (each.matches("a, summary")) each.tabIndex = -1;
     if (each.matches("[role^=doc-]")) each.removeAttribute("role");
     if (each.matches("aside")) each.setAttribute("role", "none");

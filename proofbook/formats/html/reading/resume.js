@@ -7,7 +7,7 @@ const KEY = `proofbook-stopped ${new URL(isFolder ? ".." : ".", edition).pathnam
 
 function wordsOf(heading) {
   const copy = heading?.cloneNode(true);
-  for (const link of copy?.querySelectorAll(".headerlink") ?? []) link.remove();
+  for (const each of copy?.querySelectorAll(".headerlink, .source-text") ?? []) each.remove();
   return copy?.textContent.trim() ?? "";
 }
 

@@ -9,9 +9,7 @@ from urllib.parse import quote
 from docutils import nodes
 from sphinx.application import Sphinx
 
-from proofbook.base.files import mirror
-from proofbook.formats.html.publishing import REVIEW
-from proofbook.formats.html.review import sources_file
+from proofbook.formats.html.review import FOLDER, sources_file
 from proofbook.sphinxext.extraction import list_messages
 from proofbook.sphinxext.outline import outline_of
 from proofbook.sphinxext.pages import pages_of
@@ -32,7 +30,7 @@ def _name_sources(
     names = sorted(pages) if app.builder.name == "singlehtml" else [name]
     if doctree and (names := [each for each in names if each in pages and pages[each].messages]):
         root = "../" * app.builder.get_target_uri(name).partition("#")[0].count("/")
-        files = " ".join(f"{root}{REVIEW}/{quote(sources_file(each))}" for each in names)
+        files = " ".join(f"{root}{FOLDER}/{quote(sources_file(each))}" for each in names)
         differs = ' data-translated=""' * any(pages[each].translated for each in names)
         tag = f'<meta name="proofbook-sources" content="{files}"{differs}>'
         context["metatags"] = f"{context.get('metatags', '')}\n{tag}"
@@ -40,9 +38,8 @@ def _name_sources(
 
 def _write_review(app: Sphinx, error: Exception | None) -> None:
     if error is None:
-        from proofbook.formats.html.review.pages import review_pages
+        from proofbook.formats.html.review.writing import write_review
 
         edition, found, site = edition_of(app.config), list_messages(app.env), Path(app.outdir)
         found.outline, address = outline_of(app.env), app.builder.get_target_uri
-        files = review_pages(edition.translations, found, site, edition.report, address)
-        mirror(site / REVIEW, files)
+        write_review(edition.translations, found, site, edition.report, address)

@@ -5,9 +5,7 @@ They need no Sphinx, so `serve` can also make them for a build that has failed.
 
 from __future__ import annotations
 
-import json
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache, partial
 from pathlib import Path
 from urllib.parse import quote
@@ -19,51 +17,34 @@ from proofbook.base.files import digest, file_digest
 from proofbook.formats.html.review import sources_file
 from proofbook.formats.html.review.pictures import pictures_of
 from proofbook.formats.html.review.preview import changed_words
+from proofbook.formats.html.review.rows import Row, RowWriter
 from proofbook.formats.html.review.wording import Wording
 from proofbook.formats.html.review.words import page_words
+from proofbook.formats.html.site import data_script
 from proofbook.formats.shared.templating import render
 from proofbook.translations.folders import book_path
-from proofbook.translations.lookup import Found, Translations
-from proofbook.translations.message import WORDS, Extraction, Message
+from proofbook.translations.lookup import Translations
+from proofbook.translations.message import WORDS, Extraction
 from proofbook.translations.report import Progress, report
 from proofbook.translations.reviewed import is_mark, is_reviewed, seal
 
-
-@dataclass
-class _Row:
-    message: Message
-    found: Found
-    page: str  # the first that shows it
-    original: Markup
-    translation: Markup
-    place: str
-    address: str
-    changes: Markup = field(default_factory=Markup)  # from the source of a fuzzy translation
-    notes: list[str] = field(default_factory=list)
-    faults: list[Fault] = field(default_factory=list)
-    link: str = ""  # to the passage, from the site's folder
-    picture: str = ""
-    is_reviewed: bool = False
-    seal: str = ""  # of an entry that waits for a review
+INDEX = "index.html"
 
 
-def review_pages(
-    translations: Translations,
-    extraction: Extraction,
-    site: Path,
-    progress: Progress | None = None,
-    address: Callable[[str], str] = lambda page: f"{quote(page)}.html",
-) -> dict[str, str]:
-    """Each file by its path in the folder of the review pages. `site` has the drawings."""
-    progress = progress or report(translations, extraction)
-    reviewer = _Reviewer(translations, extraction, progress, site, address)
-    files = {"index.html": reviewer.index()}
-    for name in extraction.catalogs:
-        files |= reviewer.files(name)
-    return files
+def review_page(
+    translations: Translations, extraction: Extraction, site: Path, path: str
+) -> str | None:
+    """The page at this path in their folder, if there is one. `site` has the drawings."""
+    progress = report(translations, extraction)
+    reviewer = Reviewer(translations, extraction, progress, site, lambda p: f"{quote(p)}.html")
+    if path == INDEX:
+        return render(INDEX, **reviewer.index({e: reviewer.title(e) for e in extraction.catalogs}))
+    name = path.removeprefix("pages/").removesuffix(".html")
+    is_known = name in extraction.catalogs
+    return reviewer.files(name, reviewer.title(name)).get(path) if is_known else None
 
 
-class _Reviewer:
+class Reviewer:
     def __init__(
         self,
         translations: Translations,
@@ -85,6 +66,7 @@ class _Reviewer:
         }
         self.key = digest(repr([self.shared, self.outline.repository, self.outline.math]))
         self.file = cache(partial(book_path, book))
+        self.writer = RowWriter(self.words, book.source_language)
         # By file, since a fault may come of holding one catalog against another.
         self.faults: dict[str, list[Fault]] = {name: [] for name in ("", *extraction.catalogs)}
         names = progress.pages if progress.faults else ()
@@ -92,70 +74,73 @@ class _Reviewer:
         for fault in progress.faults:
             self.faults[owners.get(fault.path, "")].append(fault)
 
-    def index(self) -> str:
-        lines = [self.summary(name) for name in self.extraction.catalogs]
-        whole = {"page": self.progress, "warnings": sum(f.warning for f in self.progress.faults)}
-        whole["faulty"] = sum(_faulty(p, self.faults[n]) for n, p in self.progress.pages.items())
-        loose = self.placed(self.faults[""])
-        return render("index.html", lines=lines, whole=whole, loose_faults=loose, **self.shared)
+    def index(self, titles: Mapping[str, str]) -> dict[str, object]:
+        """What its template is given."""
+        counts = {name: self.counts(name) for name in titles}
+        lines = [(n, titles[n], self.progress.pages[n].percent, counts[n]) for n in titles]
+        whole = _counts(self.progress, self.progress.faults)
+        whole["faulty"] = sum(each["faulty"] for each in counts.values())
+        totals = {"percent": self.progress.percent, "counts": whole}
+        return {"lines": lines, "loose_faults": self.placed(self.faults[""])} | totals | self.shared
 
-    def summary(self, name: str) -> dict[str, object]:
-        pages, page = self.wording.pages_of.get(name, []), self.progress.pages[name]
-        # A catalog may hold a folder of pages.
-        first = next((each for each in (name, f"{name}/index") if each in pages), "")
-        title = self.words["tool"] if name == WORDS else self.wording.title(first)
-        return {
-            "name": name,
-            "title": title or name,
-            "read": self.address(first) if first else None,
-            "page": page,
-            "faulty": _faulty(page, self.faults[name]),
-            "warnings": sum(fault.warning for fault in self.faults[name]),
-        }
+    def counts(self, name: str) -> dict[str, int]:
+        return _counts(self.progress.pages[name], self.faults[name])
 
-    def files(self, name: str) -> dict[str, str]:
-        """Made again only when something that they show has changed."""
-        cache, wording, summary = self.translations.cache, self.wording, self.summary(name)
-        outlines = {page: self.outline.pages[page] for page in wording.pages_of.get(name, ())}
+    def first_page(self, name: str) -> str:
+        """A catalog may hold a folder of pages."""
+        pages = self.wording.pages_of.get(name, ())
+        return next((each for each in (name, f"{name}/index") if each in pages), "")
+
+    def title(self, name: str) -> str:
+        title = self.words["tool"] if name == WORDS else self.wording.title(self.first_page(name))
+        return title or name
+
+    def key_of(self, name: str) -> str:
+        outlines = {page: self.outline.pages[page] for page in self.wording.pages_of.get(name, ())}
         source = self.translations.book.source
         images = [file_digest(source / path) for each in outlines.values() for path in each.images]
-        facts = outlines, [*map(self.address, outlines)], images, self.faults[name], summary
-        slot, key = f"review {self.site} {name}", digest(self.key, repr(facts))
-        asked, files = cache.get(slot, key) or ({}, {})
-        if files and all(wording.ask(*each) == answer for each, answer in asked.items()):
-            return dict(files)
-        wording.asked = {}
-        rows = {row.message.passage: row for row in self.rows(name)}
+        facts = outlines, [*map(self.address, outlines)], images, self.faults[name]
+        return digest(self.progress.pages[name].key, repr(facts))
+
+    def files(self, name: str, title: str) -> dict[str, str]:
+        rows = {row.passage: row for row in self.rows(name)}
         files = dict(self.pictures(name, rows))
-        files |= {sources_file(page): self.sources(name, page, rows) for page in outlines}
+        for page in self.wording.pages_of.get(name, ()):
+            files[sources_file(page)] = self.sources(name, page, rows)
         shown = {fault for row in rows.values() for fault in row.faults}
+        up, first = "../" * (name.count("/") + 1), self.first_page(name)
         # Pages have a folder of their own, since a book may well have a page named "index".
         files[f"pages/{name}.html"] = render(
             "page.html",
-            rows=rows,
+            name=name,
+            title=title,
+            read=self.address(first) if first else None,
+            percent=self.progress.pages[name].percent,
+            counts=self.counts(name),
+            rows=self.writer.rows(rows.values(), up),
             loose_faults=self.placed([each for each in self.faults[name] if each not in shown]),
-            up="../" * (name.count("/") + 1),
-            **summary,
+            up=up,
             **self.shared,
         )
-        cache.put(slot, key, (wording.asked, files))
         return files
 
-    def rows(self, name: str) -> Iterator[_Row]:
+    def rows(self, name: str) -> Iterator[Row]:
         pages, html = self.wording.pages_of.get(name, [""]), self.wording.html
-        shown_on = {
-            passage: (page, section)
-            for page in reversed(self.wording.pages_of.get(name, []))
-            for passage, section in self.outline.pages[page].sections.items()
-        }
+        shown_on: dict[str, tuple[str, str, str]] = {}  # the page, its path, and the fragment
+        for page in reversed(self.wording.pages_of.get(name, [])):
+            path, _, own = self.address(page).partition("#")  # singlehtml has ids of its own
+            sections = self.outline.pages[page].sections
+            ends = {e: f"#{own or quote(e)}".removesuffix("#") for e in set(sections.values())}
+            shown_on |= {passage: (page, path, ends[each]) for passage, each in sections.items()}
         faults: dict[tuple[Path, int], list[Fault]] = {}
         for fault in self.faults[name]:
             faults.setdefault((fault.path, fault.line), []).append(fault)
         for message in {each.key: each for each in self.extraction.catalogs[name]}.values():
             found = self.translations.find(name, message)
             entry, verdict, passage = found.entry, found.verdict, message.passage
-            page, section = shown_on.get(passage, (pages[0], None))
-            row = _Row(
+            page, path, fragment = shown_on.get(passage, (pages[0], "", ""))
+            row = Row(
+                passage,
                 message,
                 found,
                 page,
@@ -164,9 +149,8 @@ class _Reviewer:
                 *self.place(found.path, entry.line if entry else 0),
                 notes=[*message.note.splitlines(), *message.comment.splitlines()],
             )
-            if section is not None:
-                path, _, own = self.address(page).partition("#")  # singlehtml has ids of its own
-                row.link = f"{path}?at={passage}#{own or quote(section)}".removesuffix("#")
+            if passage in shown_on:
+                row.link = f"{path}?at={passage}{fragment}"
             if entry:
                 row.notes += [each for each in entry.comments if not is_mark(each)]
                 row.faults = faults.get((found.path, entry.line), [])
@@ -177,7 +161,7 @@ class _Reviewer:
                     row.changes = changed_words(entry.previous, message.text)
             yield row
 
-    def pictures(self, name: str, rows: dict[str, _Row]) -> Iterator[tuple[str, str]]:
+    def pictures(self, name: str, rows: dict[str, Row]) -> Iterator[tuple[str, str]]:
         """Gives each label its picture, and yields those that the site does not have."""
         texts = ((passage, row.message.text, row.found.text) for passage, row in rows.items())
         words = {passage: (old, new) for passage, old, new in texts if new and new != old}
@@ -189,8 +173,8 @@ class _Reviewer:
                 if content:
                     yield file, content
 
-    def sources(self, name: str, page: str, rows: dict[str, _Row]) -> str:
-        """A script, because a page on file:// may not fetch. reading/bilingual.js reads it."""
+    def sources(self, name: str, page: str, rows: dict[str, Row]) -> str:
+        """For reading/bilingual.js."""
         passages = {}
         for row in filter(None, map(rows.get, self.outline.pages[page].sections)):
             found, html = row.found, row.original
@@ -198,7 +182,7 @@ class _Reviewer:
                 html = Markup()  # the page shows just that
             elif row.page != page:  # each page numbers its own citations
                 html = self.wording.html(found.verdict.source, row.message.kind, page, True)
-            passages[row.message.passage] = html, row.place, row.address
+            passages[row.passage] = html, row.place, row.address
         source = self.translations.book.source_language
         data = {
             "lang": source.tag,
@@ -206,20 +190,22 @@ class _Reviewer:
             "review": f"{'../' * (page.count('/') + 1)}pages/{quote(name)}.html",
             "passages": passages,
         }
-        return f"document.currentScript.sources = {json.dumps(data, ensure_ascii=False)};\n"
+        return data_script("sources", data)
 
-    def placed(self, faults: list[Fault]) -> list[tuple[Fault, str]]:
-        return [(fault, self.place(fault.path, fault.line)[0]) for fault in faults]
+    def placed(self, faults: list[Fault]) -> list[Markup]:
+        return [self.writer.fault(e, f"{self.place(e.path, e.line)[0]}: ") for e in faults]
 
     def place(self, path: Path, line: int) -> tuple[str, str]:
         """`file:line`, and its address in the repository if the book names one."""
         file = self.file(path)
-        address = self.outline.repository.replace("{path}", quote(file))
-        address = address.replace("{line}", str(line or 1))
+        address = self.outline.repository if file else ""
+        address = address and address.replace("{path}", quote(file))
         shown = file or path.name  # a published page never shows a path of the machine
-        return f"{shown}:{line}" if line else shown, address if file else ""
+        return f"{shown}:{line}" if line else shown, address.replace("{line}", str(line or 1))
 
 
-def _faulty(page: Progress, faults: list[Fault]) -> int:
-    """An entry that cannot even be read is faulty too, though its message finds none."""
-    return max(page.messages["faulty"], len({(each.path, each.line) for each in errors(faults)}))
+def _counts(page: Progress, faults: list[Fault]) -> dict[str, int]:
+    # An entry that cannot even be read is faulty too, though its message finds none.
+    faulty = max(page.messages["faulty"], len({(each.path, each.line) for each in errors(faults)}))
+    warnings = sum(fault.warning for fault in faults)
+    return dict(page.messages, faulty=faulty, warnings=warnings, reviewed=page.reviewed)

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from difflib import SequenceMatcher
+from html import escape
 
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from proofbook.base.segments import split_words
 from proofbook.measuring.quoting import MEASURED_ROLE
@@ -115,6 +115,8 @@ def _titled(words: str, typed: str) -> str:
 
 
 def changed_words(old: str, new: str) -> Markup:
+    from difflib import SequenceMatcher
+
     before, after = split_words(old), split_words(new)
     bare = [[word.strip() for word in words] for words in (before, after)]
     parts = list[str]()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import posixpath
 from functools import partial
+from html import escape
 from types import SimpleNamespace
 
 from markupsafe import Markup
@@ -14,7 +15,7 @@ from proofbook.formats.shared.mathml import to_mathml
 from proofbook.formats.shared.tex import Macros, MathError
 from proofbook.measuring.quoting import QuoteError, quote
 from proofbook.measuring.wording import ROLES, word_for
-from proofbook.translations.inline.spans import Span, split_target
+from proofbook.translations.inline.spans import BLOCKS, Span, split_target
 from proofbook.translations.lookup import Translations
 from proofbook.translations.message import SUBSTITUTION, Extraction
 from proofbook.translations.report import Progress
@@ -41,6 +42,8 @@ class Wording:
     def html(
         self, spans: list[Span], kind: str, page: str, is_source: bool, is_sound: bool = True
     ) -> Markup:
+        if len(spans) == 1 and spans[0].kind == "text" and kind not in BLOCKS:
+            return Markup(escape(spans[0].text))
         value = partial(self.ask, "", is_source, "measured")
         formula = self._formula if is_sound else None
         return preview(spans, kind, value, partial(self.ask, page, is_source), formula)

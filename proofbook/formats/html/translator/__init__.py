@@ -6,9 +6,9 @@ from typing import Any
 
 from docutils import nodes
 
-from proofbook.formats.html.context import THEME
-from proofbook.formats.html.links import link_classes
-from proofbook.formats.html.previews import PreviewTranslator
+from proofbook.formats.html.theme import NAME as THEME
+from proofbook.formats.html.translator.links import link_classes
+from proofbook.formats.html.translator.previews import PreviewTranslator
 from proofbook.measuring.quoting import proof_names
 from proofbook.sphinxext.state import edition_of
 
@@ -36,6 +36,8 @@ class _SiteTranslator(PreviewTranslator):
         # A figure's caption has two tags.
         if passage and not (tagname == "span" and isinstance(node.parent, nodes.figure)):
             attributes["data-passage"] = passage
+        if tagname == "a" and (page := self.previewed_page(node.get("refuri", ""))):
+            attributes["data-preview"] = page
         return super().starttag(node, tagname, *args, **attributes)
 
     def visit_reference(self, node: Any) -> None:
