@@ -43,6 +43,11 @@ FILES = {
     "added/added.css": "/* v0 */\n",
 }
 FILES["source/one.md"] += "\n![Photo](../art/photo.png)\n"
+# What pages keep of each other: previews, and a proof's list of the values that are quoted.
+FILES["source/one.md"] += "\nA {term}`loaf`, and [a table](#prices).\n"
+FILES["source/words.md"] = "# Words\n\n```{glossary}\nloaf\n  Bread v0.\n```\n"
+FILES["source/words.md"] += "\n```{table} Prices\n:name: prices\n\n| a |\n|---|\n| 1 |\n```\n"
+FILES["source/sums.md"] = "# Sums\n\nTwice is {measured}`= 2 * cost.n`, and no more.\n"
 SETTINGS = r"""
 import sys
 sys.path.insert(0, str(__import__("pathlib").Path("ext").resolve()))
@@ -94,7 +99,9 @@ EDITS = {
     "drawing": revise("source/drawings/bars.py"),
     "conf": revise("conf.py"),
     "included": revise("part.txt"),
-    "another page": toggle("source/extra.md", "# Extra\n\nMore.\n"),
+    "definition": revise("source/words.md"),
+    "quote": lambda book: book.edit("source/sums.md", "and no more", "or {measured}`cost.n:,`"),
+    "another page": toggle("source/extra.md", "# Extra\n```{glossary}\nrye\n  Grain.\n```\n"),
     "another language": toggle("locale/de/LC_MESSAGES/one.po", 'msgid "One"\nmsgstr "Eins"\n'),
     "output deleted": lambda book: (book.root / "build/html/zh_CN/one.html").unlink(),
 }

@@ -12,6 +12,7 @@ from sphinx.util.typing import ExtensionMetadata
 from proofbook.formats.html import addresses, neighbours, previews, publishing, search, setups
 from proofbook.formats.html.context import THEME, PageContext
 from proofbook.formats.html.review import extension as review
+from proofbook.formats.html.shipped import package_cache
 from proofbook.formats.html.site import IN_SITE
 from proofbook.formats.html.translator import translator_for
 from proofbook.formats.shared.templating import CompiledTemplates, keep_compiled
@@ -49,7 +50,7 @@ def _join_builder(app: Sphinx) -> None:
     base = builder.get_translator_class()
     app.set_translator(builder.name, translator_for(base, _wants_mathml(builder)), override=True)
     cache = edition_of(app.config).cache
-    keep_compiled(cache)
+    keep_compiled(package_cache(cache))
     cache_theme_templates(builder, CompiledTemplates(cache))
     app.add_css_file("proofbook/content.css", priority=400)
     app.add_js_file("proofbook/text.js", loading_method="defer")

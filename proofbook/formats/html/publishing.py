@@ -4,24 +4,21 @@ from __future__ import annotations
 
 import json
 from collections.abc import Mapping
-from functools import partial
 from pathlib import Path
 
 from sphinx.application import Sphinx
 from sphinx.builders import Builder
 from sphinx.config import Config
 
-from proofbook.base.files import digest, mirror
-from proofbook.formats.html import addresses, reading, theme
+from proofbook.base.files import mirror
+from proofbook.formats.html import addresses, theme
+from proofbook.formats.html.shipped import shipped_files
 from proofbook.formats.html.site import ASSETS, CARD
-from proofbook.formats.html.stylesheets import stylesheets
 from proofbook.formats.shared.hypertext import SCRIPTS
 from proofbook.formats.shared.identity import Colour, accent, cover_drawing
 from proofbook.formats.shared.templating import render
 from proofbook.sphinxext.pages import pages_of
 from proofbook.sphinxext.state import edition_of
-from proofbook.translations.lookup import Words
-from proofbook.translations.message import WORDS
 
 COVER = f"{ASSETS}/cover.svg"
 #: The grounds that are hardest to read on, in the light scheme and the dark.
@@ -41,12 +38,8 @@ def accent_css(config: Config) -> str:
 
 def copy_assets(app: Sphinx, builder: Builder, more: Mapping[str, str]) -> None:
     config, edition = app.config, edition_of(app.config)
-    key = digest(edition.translations.digest(WORDS), edition.book.source_language.folder)
-    make = partial(_scripts, edition.words)
-    scripts = edition.cache.remember(f"scripts {edition.language.folder}", key, make)
-    files: dict[str, str | bytes] = {**scripts, **stylesheets(edition.cache), **more}
-    if config.html_theme != theme.NAME:
-        del files["theme.css"]
+    shipped = shipped_files(edition, config.html_theme == theme.NAME)
+    files: dict[str, str | bytes] = {**shipped, **more}
     if cover := cover_drawing(config):
         files["cover.svg"] = cover
     files["icon.svg"] = render("icon.svg", accent=accent(config))
@@ -66,11 +59,6 @@ def copy_assets(app: Sphinx, builder: Builder, more: Mapping[str, str]) -> None:
         card |= addresses.for_site(app) | {"social": social.for_site(app)}
     files[CARD] = json.dumps(card, ensure_ascii=False)
     mirror(Path(app.outdir, ASSETS), files)
-
-
-def _scripts(words: Words) -> dict[str, str]:
-    shipped = Path(__file__).with_name("assets").glob("[!.]*.js")
-    return {e.name: e.read_text("utf-8") for e in shipped} | {"reading.js": reading.script(words)}
 
 
 def copy_scripts(app: Sphinx, builder: Builder) -> None:

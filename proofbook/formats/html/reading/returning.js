@@ -3,7 +3,7 @@ const { edge, folds, here, hold, isShown, release, unfold } = proofbookPlace;
 const PAUSE = 350; // Safari refuses more than 100 changes to the history in 30 seconds
 const PARAMETERS = ["at", "y", "share", "open"];
 const LEFT = `proofbook-left ${location.pathname}`;
-let [timer, isBehind] = [null, false];
+let [timer, isBehind, hasReturned] = [null, false, false];
 
 // The history keeps it, entry by entry, also where storage is forbidden.
 function now() {
@@ -51,7 +51,28 @@ function reopen(states) {
   }
 }
 
+// The next Tab goes on from here, and a screen reader starts here.
+function focusOn(passage) {
+  if (passage.hasAttribute("tabindex")) return;
+  passage.tabIndex = -1;
+  passage.dataset.arrival = "";
+  passage.addEventListener("blur", () => passage.removeAttribute("tabindex"), { once: true });
+  passage.focus({ preventScroll: true });
+}
+
+// After Back the focus is where it was left, or nowhere, and Tab would take the page there.
+function resumeTabbing({ key }) {
+  if (key !== "Tab" || !hasReturned) return;
+  hasReturned = false;
+  const { top, bottom } = document.activeElement.getBoundingClientRect();
+  const isLost = document.activeElement === document.body || bottom < 0 || top > innerHeight;
+  const { marks, passage } = here();
+  const whole = marks.find(({ at, share }) => at && !share);
+  if (isLost && passage && scrollY > 0) focusOn(whole ? passageAt(whole.at) : passage);
+}
+
 function goBack({ marks }) {
+  hasReturned = true;
   for (const mark of marks) {
     const element = mark.at ? passageAt(mark.at) : document.getElementById(mark.id);
     if (element && isShown(element)) return hold(element, mark);
@@ -68,15 +89,7 @@ function arrive(query) {
   hold(passage, { y: Number.isFinite(y) ? Math.min(y, innerHeight * 0.9) : usual, share: share > 0 ? Math.min(share, 1) : 0 });
   passage.classList.add("arrived");
   setTimeout(() => passage.classList.remove("arrived"), 3000);
-  // The next Tab goes on from here, and a screen reader starts here.
-  const focus = () => {
-    if (document.activeElement !== document.body || passage.hasAttribute("tabindex")) return;
-    passage.tabIndex = -1;
-    passage.dataset.arrival = "";
-    passage.addEventListener("blur", () => passage.removeAttribute("tabindex"), { once: true });
-    passage.focus({ preventScroll: true });
-  };
-  addEventListener("load", focus, { once: true });
+  addEventListener("load", () => document.activeElement === document.body && focusOn(passage), { once: true });
   return passage;
 }
 
@@ -104,6 +117,8 @@ addEventListener("scroll", saveSoon, { passive: true });
 addEventListener("toggle", ({ target }) => main.contains(target) && saveSoon(), true);
 addEventListener("click", ({ target }) => target.closest?.("a[href], button") && save(), true);
 for (const name of ["pointerdown", "keydown"]) addEventListener(name, forgetArrival, { capture: true, once: true });
+addEventListener("keydown", resumeTabbing, true);
+addEventListener("pointerdown", () => (hasReturned = false), true); // which says where Tab starts
 addEventListener("popstate", ({ state }) => (state?.proofbookPlace ? goBack(state.proofbookPlace) : release()));
 addEventListener("pagehide", () => {
   try {

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -41,5 +42,12 @@ def _write_review(app: Sphinx, error: Exception | None) -> None:
         from proofbook.formats.html.review.writing import write_review
 
         edition, found, site = edition_of(app.config), list_messages(app.env), Path(app.outdir)
-        found.outline, address = outline_of(app.env), app.builder.get_target_uri
+        found.outline, address = outline_of(app.env), partial(_address, app)
         write_review(edition.translations, found, site, edition.report, address)
+
+
+def _address(app: Sphinx, page: str) -> str:
+    address = app.builder.get_target_uri(page)
+    if app.builder.name == "singlehtml":  # which gives a fragment alone
+        return f"{quote(app.config.root_doc)}{app.config.html_file_suffix or '.html'}{address}"
+    return address

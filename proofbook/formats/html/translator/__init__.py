@@ -46,6 +46,9 @@ class _SiteTranslator(PreviewTranslator):
             file = ", ".join(map(proofs.file_name, proof_names(node[0]["expression"])))
             node["reftitle"] = _("Measured by {file}").format(file=file)
         node["classes"] += link_classes(node)
+        if node.get("refuri", "").startswith("#document-") and self.builder.name == "singlehtml":
+            # Sphinx 9 gives both the page's fragment and the target's, which leads nowhere.
+            node["refuri"] = f"#{node['refuri'].rpartition('#')[2]}"
         super().visit_reference(node)
 
     def visit_as_printed(self, node: nodes.Element) -> None:
