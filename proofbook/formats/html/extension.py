@@ -17,6 +17,7 @@ from proofbook.formats.html.site import IN_SITE
 from proofbook.formats.html.translator import translator_for
 from proofbook.formats.shared.templating import CompiledTemplates, keep_compiled
 from proofbook.sphinxext.compat import cache_theme_templates, default, set_by_author
+from proofbook.sphinxext.compat.assets import forget_checksums
 from proofbook.sphinxext.state import edition_of
 
 # EPUB, the help files and the serialisers are "html" builders too, and no business of ours.
@@ -52,6 +53,7 @@ def _join_builder(app: Sphinx) -> None:
     cache = edition_of(app.config).cache
     keep_compiled(package_cache(cache))
     cache_theme_templates(builder, CompiledTemplates(cache))
+    forget_checksums()
     app.add_css_file("proofbook/content.css", priority=400)
     app.add_js_file("proofbook/text.js", loading_method="defer")
     app.add_js_file("proofbook/reading.js", loading_method="defer")

@@ -1,0 +1,10 @@
+"""The `?v=` in the address of a script or a stylesheet."""
+
+from __future__ import annotations
+
+from sphinx.builders.html._assets import _file_checksum_inner
+
+
+def forget_checksums() -> None:
+    """Sphinx keeps them by path for as long as the process lives, and a worker builds again."""
+    _file_checksum_inner.cache_clear()
