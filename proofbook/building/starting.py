@@ -16,7 +16,7 @@ from proofbook.formats import FORMATS
 _ALWAYS_USED = (
     "proofbook.building.writing",
     "proofbook.sphinxext.events",
-    "proofbook.formats.html.review.pages",
+    "proofbook.formats.html.review.writing",
     "myst_parser.sphinx_ext.main",
     "myst_parser.sphinx_ext.directives",
     "myst_parser.sphinx_ext.myst_refs",

@@ -17,7 +17,7 @@ from sphinx.transforms import SphinxTransform
 
 from proofbook.base.languages import Language
 from proofbook.sphinxext.compat import heading_slugs
-from proofbook.sphinxext.directives.nodes import drawing, plain_message, reference
+from proofbook.sphinxext.directives.nodes import drawing, plain_message, proof, reference
 from proofbook.sphinxext.extraction import catalog_name
 from proofbook.sphinxext.pages import current_page, in_book_order, pages_of
 from proofbook.sphinxext.state import edition_of
@@ -62,7 +62,10 @@ class NoteSections(SphinxTransform):
                 outline.images.setdefault(node["svg"], []).append(passage)
             elif isinstance(node, reference):
                 outline.marks["cite", node["key"]] = str(len(outline.marks) + 1)
-            if isinstance(node, nodes.section) and is_sure and node["ids"]:
+            # A label and a printed phrase may have no element, and are shown by what holds them.
+            if isinstance(node, nodes.section | nodes.figure | proof) and is_sure and node["ids"]:
+                if isinstance(node, proof):
+                    node["anchor"] = node["ids"][0]
                 self._note(node, node["ids"][0], is_sure)
             elif not isinstance(node, nodes.paragraph):
                 is_chosen = isinstance(node, addnodes.only) or node.tagname == "ifconfig"

@@ -14,7 +14,7 @@ from proofbook.cli.serve.entries import Draft, Editable
 from proofbook.cli.serve.news import Json, fault_view
 from proofbook.cli.serve.views import draft_view, entry_view, row_view
 from proofbook.formats import HTML
-from proofbook.formats.html.review.pages import review_pages
+from proofbook.formats.html.review.pages import review_page
 from proofbook.formats.html.review.preview import changed_words
 from proofbook.translations.lookup import Translations
 from proofbook.translations.message import WORDS, Extraction, Message
@@ -201,5 +201,5 @@ class Questions:
         With no "html" in the answer, the page of the last good build is served.
         """
         site = HTML.output(self._book, self._language)
-        pages = review_pages(self._translations, self._extraction, site)
-        return {"html": pages.get(self._given("page", ""))}
+        path = self._given("page", "")
+        return {"html": review_page(self._translations, self._extraction, site, path)}

@@ -20,10 +20,10 @@ from proofbook.sphinxext.state import edition_of
 
 logger = logging.getLogger(__name__)
 
-_VALUE = r'(<a class="measured-link[^>]*>)?<span class="measured"[^>]*>[^<]{1,20}</span>(?(1)</a>)'
+_VALUE = r'(a class="measured-link[^>]*><)?span class="measured"[^>]*>[^<]{1,20}</span>(?(1)</a>)'
 _UNIT = rf"[nµμm]?s\b|[kKMGT]?i?(?:B|Hz|FLOP)\b|%|×|[{HAN}]"  # the last is such as 倍 or 个
-_NUMBERED = r'<span class="std std-(?:numref|doc|ref)">(?=[^<]*\d)[^<]{1,10}</span>'  # "Fig. 0.3"
-_PHRASE = re.compile(rf"{_VALUE} (?:{_UNIT})|{_NUMBERED}", re.ASCII)
+_NUMBERED = r'span class="std std-(?:numref|doc|ref)">(?=[^<]*\d)[^<]{1,10}</span>'  # "Fig. 0.3"
+_PHRASE = re.compile(rf"<(?:{_VALUE} (?:{_UNIT})|{_NUMBERED})", re.ASCII)  # "<" first, for speed
 _TURNING = nodes.bullet_list | nodes.enumerated_list | nodes.definition_list | nodes.table
 
 

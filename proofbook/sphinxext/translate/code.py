@@ -93,6 +93,8 @@ class TranslateCode(SphinxTransform):
         marks = marks_of(beside)
         messages = [] if marks.is_skipped else [replace(m, note=marks.note) for m in messages]
         self.found += (with_home(self.env, each) for each in messages)
+        for each in messages if "anchor" in beside else ():
+            self.page.outline.sections.setdefault(each.passage, beside["anchor"])
         texts = {}
         for each in messages if self.edition.translated else ():
             texts[each.key, each.dialect] = text = find(self.env, each).text
