@@ -4,16 +4,15 @@ from __future__ import annotations
 
 import json
 from collections.abc import Mapping
-from functools import partial
 from pathlib import Path
 
 from sphinx.application import Sphinx
 from sphinx.builders import Builder
 from sphinx.config import Config
 
-from proofbook.base.files import digest, mirror
-from proofbook.formats.html import addresses, reading, theme
-from proofbook.formats.html.lowering import lowered
+from proofbook.base.files import mirror
+from proofbook.formats.html import addresses, theme
+from proofbook.formats.html.shipped import shipped_files
 from proofbook.formats.html.site import ASSETS, CARD
 from proofbook.formats.shared.hypertext import SCRIPTS
 from proofbook.formats.shared.identity import Colour, accent, cover_drawing
@@ -21,7 +20,6 @@ from proofbook.formats.shared.templating import render
 from proofbook.sphinxext.pages import pages_of
 from proofbook.sphinxext.state import edition_of
 
-REVIEW = "_review"
 COVER = f"{ASSETS}/cover.svg"
 #: The grounds that are hardest to read on, in the light scheme and the dark.
 _PALE, _DARK = Colour(0xEE, 0xEA, 0xE2), Colour(0x2C, 0x2C, 0x30)
@@ -40,18 +38,8 @@ def accent_css(config: Config) -> str:
 
 def copy_assets(app: Sphinx, builder: Builder, more: Mapping[str, str]) -> None:
     config, edition = app.config, edition_of(app.config)
-    shipped = Path(__file__).with_name("assets").glob("[!.]*")
-    files: dict[str, str | bytes] = {path.name: path.read_bytes() for path in shipped}
-    files |= {"reading.js": reading.script(edition.words), "content.css": reading.stylesheet()}
-    files |= more
-    if config.html_theme == theme.NAME:
-        files["theme.css"] = theme.stylesheet()
-    for name, content in files.items():
-        if name.endswith(".css"):
-            css = content if isinstance(content, str) else content.decode()
-            files[name] = edition.cache.remember(
-                f"style {name}", digest(css), partial(lowered, css)
-            )
+    shipped = shipped_files(edition, config.html_theme == theme.NAME)
+    files: dict[str, str | bytes] = {**shipped, **more}
     if cover := cover_drawing(config):
         files["cover.svg"] = cover
     files["icon.svg"] = render("icon.svg", accent=accent(config))

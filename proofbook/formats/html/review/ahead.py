@@ -1,6 +1,6 @@
 """Lets a spare core give a long build's warnings and make its review pages, as pages are written.
 
-That process only fills the cache. Whatever becomes of it, the build then asks for the same again.
+Whatever becomes of that process, the build then does the same again, and skips what is done.
 """
 
 from __future__ import annotations

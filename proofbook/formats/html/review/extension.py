@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -10,9 +10,7 @@ from urllib.parse import quote
 from docutils import nodes
 from sphinx.application import Sphinx
 
-from proofbook.base.files import mirror
-from proofbook.formats.html.publishing import REVIEW
-from proofbook.formats.html.review import sources_file
+from proofbook.formats.html.review import FOLDER, sources_file
 from proofbook.formats.html.review.ahead import work_ahead
 from proofbook.sphinxext.extraction import list_messages
 from proofbook.sphinxext.outline import outline_of
@@ -25,7 +23,7 @@ def join_builder(app: Sphinx) -> None:
     if edition_of(app.config).translated:
         app.connect("html-page-context", _name_sources)
         app.connect("build-finished", _write_review, priority=600)
-        work_ahead(app, _review_files)
+        work_ahead(app, partial(_write_review, error=None))
 
 
 def _name_sources(
@@ -36,7 +34,7 @@ def _name_sources(
     names = sorted(pages) if app.builder.name == "singlehtml" else [name]
     if doctree and (names := [each for each in names if each in pages and pages[each].messages]):
         root = "../" * app.builder.get_target_uri(name).partition("#")[0].count("/")
-        files = " ".join(f"{root}{REVIEW}/{quote(sources_file(each))}" for each in names)
+        files = " ".join(f"{root}{FOLDER}/{quote(sources_file(each))}" for each in names)
         differs = ' data-translated=""' * any(pages[each].translated for each in names)
         tag = f'<meta name="proofbook-sources" content="{files}"{differs}>'
         context["metatags"] = f"{context.get('metatags', '')}\n{tag}"
@@ -44,15 +42,18 @@ def _name_sources(
 
 def _write_review(app: Sphinx, error: Exception | None) -> None:
     if error is None:
-        mirror(Path(app.outdir, REVIEW), _review_files(app))
+        from proofbook.formats.html.review.writing import write_review
+
+        edition, found, site = edition_of(app.config), list_messages(app.env), Path(app.outdir)
+        if not edition.translations.advises:
+            edition.translations.start_advising()
+            edition.report = report(edition.translations, found)
+        found.outline, address = outline_of(app.env), partial(_address, app)
+        write_review(edition.translations, found, site, edition.report, address)
 
 
-def _review_files(app: Sphinx) -> Mapping[str, str]:
-    from proofbook.formats.html.review.pages import review_pages
-
-    edition, found, site = edition_of(app.config), list_messages(app.env), Path(app.outdir)
-    if not edition.translations.advises:
-        edition.translations.start_advising()
-        edition.report = report(edition.translations, found)
-    found.outline, address = outline_of(app.env), app.builder.get_target_uri
-    return review_pages(edition.translations, found, site, edition.report, address)
+def _address(app: Sphinx, page: str) -> str:
+    address = app.builder.get_target_uri(page)
+    if app.builder.name == "singlehtml":  # which gives a fragment alone
+        return f"{quote(app.config.root_doc)}{app.config.html_file_suffix or '.html'}{address}"
+    return address

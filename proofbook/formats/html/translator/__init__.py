@@ -6,9 +6,9 @@ from typing import Any
 
 from docutils import nodes
 
-from proofbook.formats.html.context import THEME
-from proofbook.formats.html.links import link_classes
-from proofbook.formats.html.previews import PreviewTranslator
+from proofbook.formats.html.theme import NAME as THEME
+from proofbook.formats.html.translator.links import link_classes
+from proofbook.formats.html.translator.previews import PreviewTranslator
 from proofbook.measuring.quoting import proof_names
 from proofbook.sphinxext.state import edition_of
 
@@ -36,6 +36,8 @@ class _SiteTranslator(PreviewTranslator):
         # A figure's caption has two tags.
         if passage and not (tagname == "span" and isinstance(node.parent, nodes.figure)):
             attributes["data-passage"] = passage
+        if tagname == "a" and (page := self.previewed_page(node.get("refuri", ""))):
+            attributes["data-preview"] = page
         return super().starttag(node, tagname, *args, **attributes)
 
     def visit_reference(self, node: Any) -> None:
@@ -44,6 +46,9 @@ class _SiteTranslator(PreviewTranslator):
             file = ", ".join(map(proofs.file_name, proof_names(node[0]["expression"])))
             node["reftitle"] = _("Measured by {file}").format(file=file)
         node["classes"] += link_classes(node)
+        if node.get("refuri", "").startswith("#document-") and self.builder.name == "singlehtml":
+            # Sphinx 9 gives both the page's fragment and the target's, which leads nowhere.
+            node["refuri"] = f"#{node['refuri'].rpartition('#')[2]}"
         super().visit_reference(node)
 
     def visit_as_printed(self, node: nodes.Element) -> None:
