@@ -17,6 +17,7 @@ import time
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from multiprocessing.connection import Connection, wait
 from typing import Any
 
@@ -28,6 +29,7 @@ from proofbook.measuring.machine import cores
 FORKS = sys.platform == "linux"  # macOS has fork, but its system libraries are not safe after one
 _MOST_WAITING = 4  # workers, of about 100 MB each
 _MOST_TASKS = 100  # for one worker, since each Sphinx run leaves a little behind
+_is_installed = cache(is_installed)
 _Work = Callable[[Edition], tuple[Any, list[Fault]]]
 
 
@@ -158,7 +160,7 @@ def _attempt(work: _Work, edition: Edition) -> tuple[Any, list[Fault]]:
 def _own_modules() -> list[str]:
     """Such as those that autodoc has imported."""
     files = (getattr(each, "__dict__", {}).get("__file__") for each in list(sys.modules.values()))
-    return [file for file in files if isinstance(file, str) and not is_installed(file)]
+    return [file for file in files if isinstance(file, str) and not _is_installed(file)]
 
 
 def _end_with_parent() -> None:

@@ -93,7 +93,8 @@ def report(translations: Translations, extraction: Extraction) -> Progress:
         elif name not in whole.pages or path not in translations.paths(name):
             whole.faults += _unused(path)
     whole.faults += _across_catalogs(translations, list(whole.pages.values()))
-    whole.faults = sorted({fault for fault in whole.faults if fault.kind not in off})
+    # Not through a set: they are nearly in order, and paths are slow to compare.
+    whole.faults = sorted(dict.fromkeys(each for each in whole.faults if each.kind not in off))
     return whole
 
 

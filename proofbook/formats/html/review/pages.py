@@ -99,7 +99,8 @@ class Reviewer:
         outlines = {page: self.outline.pages[page] for page in self.wording.pages_of.get(name, ())}
         source = self.translations.book.source
         images = [file_digest(source / path) for each in outlines.values() for path in each.images]
-        facts = outlines, [*map(self.address, outlines)], images, self.faults[name]
+        faults = [(str(f.path), f.line, f.message, f.warning) for f in self.faults[name]]
+        facts = outlines, [*map(self.address, outlines)], images, faults
         return digest(self.progress.pages[name].key, repr(facts))
 
     def files(self, name: str, title: str) -> dict[str, str]:

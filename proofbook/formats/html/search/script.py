@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import json
 import tomllib
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 
 import sphinx.search
 
+from proofbook.base.files import digest
 from proofbook.formats.html.reading import phrases_in
 from proofbook.sphinxext.state import EditionState
+from proofbook.translations.message import WORDS
 
 _HERE = Path(__file__).parent
 _PARTS = [
@@ -29,6 +32,11 @@ _SNOWBALL = {
 
 
 def script(edition: EditionState) -> str:
+    key = digest(edition.translations.digest(WORDS), edition.book.source_language.folder)
+    return edition.cache.remember(f"search {edition.language.folder}", key, partial(_join, edition))
+
+
+def _join(edition: EditionState) -> str:
     languages = [edition.language, edition.book.source_language]  # some text is not translated
     codes = [each.base for each in languages] + ["en" for each in languages if each.cjk]
     codes = list(dict.fromkeys(codes))
