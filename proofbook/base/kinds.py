@@ -21,6 +21,8 @@ KINDS = (
 )
 #: That of an error which --keep-going has let pass.
 EXCUSED = f"{TYPE}.excused"
+#: Each says what an edition lacks, and so is always given with its line.
+_LOSSES = {f"{TYPE}.{kind}" for kind in ("epub", "math", "stand-in")}
 _MANY, _FEW = 10, 5  # more than the first are summed up, after the second
 
 
@@ -96,4 +98,6 @@ def _is_error(fault: Fault) -> bool:
 def _group(fault: Fault) -> object:
     # docutils gives all its complaints, errors too, one kind.
     is_one_kind = fault.kind not in {"", "docutils"}
-    return fault if _is_error(fault) else fault.kind if is_one_kind else (fault.message,)
+    if _is_error(fault) or fault.kind in _LOSSES:
+        return fault
+    return fault.kind if is_one_kind else (fault.message,)

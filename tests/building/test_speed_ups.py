@@ -124,5 +124,5 @@ def test_warnings_that_a_long_build_puts_off_reach_the_review_pages_and_check(tm
     book = TestBook(tmp_path, pages | {"source/index.md": "# A\n```{toctree}\n:glob:\n\np*\n```\n"})
     book.translate("p3", {"Bake it for three hours.": "烤四个小时。"})
     book.html("-l", "zh_CN")
-    assert "the source has &#39;three&#39;" in book.read("build/html/zh_CN/_review/pages/p3.html")
+    assert "the source has 'three'" in text_of(book.page("_review/pages/p3", "zh_CN"))
     assert "p3.po:4: warning: the source has 'three'" in book.run("check")

@@ -63,7 +63,7 @@ def test_builds_sum_up_too_and_never_hide_an_error_that_was_let_pass(tmp_path):
     book = TestBook(tmp_path, {"source/index.md": page, "source/drawings/all.py": drawing})
     book.translate("index", {f"{step} `f`": "步" for step in STEPS})
     assert kinds(book.html("-l", "zh_CN", "--keep-going")) == ["alt"] * 5 + ["excused"] * 12
-    said = book.sphinx("html", "out", "-D", "language=zh_CN", "-q", ok=False)
+    said = book.sphinx("html", "out", "-D", "language=zh_CN", "-q", "--no-color", ok=False)
     assert kinds(said) == ["alt"] * 5 and ": error: " in said.splitlines()[-1]
     assert kinds(book.sphinx("html", "out", "-v")) == ["alt"] * 12
     assert not kinds(book.sphinx("html", "out", "-D", "suppress_warnings=proofbook.alt.en"))

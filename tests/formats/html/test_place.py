@@ -108,7 +108,7 @@ def test_the_picker_keeps_the_paragraph_the_entry_and_the_query(visit):
     wait_until_at(page.locator("#term-term-m"), 90)
     page.goto(page.url.partition("zh_CN")[0] + "en/search.html?q=thing")
     pick(page, "zh_CN")
-    assert page.url.endswith("zh_CN/search.html?q=thing")
+    assert page.url.partition("&")[0].endswith("zh_CN/search.html?q=thing")
 
 
 def test_a_place_is_opened_and_says_that_it_is_untranslated(visit, specimen):

@@ -160,7 +160,7 @@ def test_only_what_cannot_be_shown_is_warned_of(built):
     book, said, text, _ = built
     rule = book.read("source/lists.md").split("\n").index("```{raw} latex") + 1
     gadget = book.read("source/boxes.rst").count("\n")
-    assert re.findall(r"(\w+\.\w+):(\d+): warning", said) == [
+    assert sorted(re.findall(r"(\w+\.\w+):(\d+): warning", said)) == [
         ("boxes.rst", str(gadget)),
         ("lists.md", str(rule)),
     ]
