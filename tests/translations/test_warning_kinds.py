@@ -65,8 +65,10 @@ def test_builds_sum_up_too_and_never_hide_an_error_that_was_let_pass(tmp_path):
     assert kinds(book.html("-l", "zh_CN", "--keep-going")) == ["alt"] * 5 + ["excused"] * 12
     said = book.sphinx("html", "out", "-D", "language=zh_CN", "-q", "--no-color", ok=False)
     assert kinds(said) == ["alt"] * 5 and ": error: " in said.splitlines()[-1]
-    assert kinds(book.sphinx("html", "out", "-v")) == ["alt"] * 12
-    assert not kinds(book.sphinx("html", "out", "-D", "suppress_warnings=proofbook.alt.en"))
+    assert kinds(book.sphinx("html", "out", "-v", "--no-color")) == ["alt"] * 12
+    assert not kinds(
+        book.sphinx("html", "out", "--no-color", "-D", "suppress_warnings=proofbook.alt.en")
+    )
 
 
 @pytest.mark.slow
