@@ -44,8 +44,7 @@ def unknown_proof(proofs: ProofFolder, name: str) -> str:
 
 def measured_values(proofs: ProofFolder, name: str, setup: str = "") -> Mapping[str, Any]:
     """What a proof left in `measured`, in the book's run or on another set-up."""
-    proof = proofs.get(name)
-    if proof is None:
+    if proofs.script_path(name) is None:
         raise QuoteError(unknown_proof(proofs, name))
     if setup:
         try:
@@ -54,7 +53,8 @@ def measured_values(proofs: ProofFolder, name: str, setup: str = "") -> Mapping[
             raise QuoteError(error.args[0]) from None
     record = proofs.record(name)
     if record is None:
-        needs = f" (it needs {', '.join(proof.needs)})" if proof.needs else ""
+        proof = proofs.get(name)
+        needs = f" (it needs {', '.join(proof.needs)})" if proof and proof.needs else ""
         raise QuoteError(f"{name} was not measured for this edition{needs}, so it cannot be quoted")
     return record.values
 

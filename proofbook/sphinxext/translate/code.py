@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from heapq import merge
 from typing import TYPE_CHECKING, Any
 
@@ -102,10 +103,20 @@ class TranslateCode(SphinxTransform):
             self.page.untranslated += is_seen and text is None
         return lambda message: texts.get((message.key, message.dialect))
 
-    def _list(self, beside: nodes.Element, listing: Listing, is_seen: bool = True) -> Translate:
+    def _comments(self, listing: Listing) -> list[Message]:
+        """Those of a file are kept, since lexing its scripts is much of reading a page."""
         from proofbook.translations.code.listings import messages_of
 
-        messages = messages_of(listing, *use_at(beside, "")[1:])
+        if not listing.file:
+            return messages_of(listing)
+        whole = listing._replace(lines=None)
+        return self.edition.cache.remember(
+            f"comments {listing.file}", repr(whole), partial(messages_of, whole)
+        )
+
+    def _list(self, beside: nodes.Element, listing: Listing, is_seen: bool = True) -> Translate:
+        _, path, line = use_at(beside, "")
+        messages = [replace(each, path=path, line=line) for each in self._comments(listing)]
         if messages and self.edition.extracting:
             self.page.listings.append(listing)
         return self._translator(beside, messages, is_seen)
@@ -113,7 +124,12 @@ class TranslateCode(SphinxTransform):
     def _show(self, node: nodes.Element, listing: Listing, translate: Translate) -> None:
         from proofbook.translations.code.listings import translated
 
-        shown = translated(listing, translate)
+        make = partial(translated, listing, translate)
+        if listing.file:
+            slot = f"listing {self.edition.language.folder} {listing.file} {listing.lines}"
+            key = repr([listing, *map(translate, self._comments(listing))])
+            make = partial(self.edition.cache.remember, slot, key, make)
+        shown = make()
         node[_LISTING], node["comments"] = listing, shown.passages
         node.rawsource, node[:] = shown.text, [nodes.Text(shown.text)]
         if marked := (node.get("highlight_args") or {}).get("hl_lines"):
