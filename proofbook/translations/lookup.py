@@ -138,6 +138,10 @@ class Translations:
         """Translates a phrase by the book's proofbook.po, and failing that by the package's."""
         return self.exact_words(for_source(phrase, self.book.source_language))
 
+    def words_digest(self) -> str:
+        """Changes with anything of the book's that `words` goes by."""
+        return digest(self.digest(WORDS), self.book.source_language.folder)
+
     def exact_words(self, phrase: str) -> str:
         if not self.book.reads_catalogs(self.language):
             return phrase

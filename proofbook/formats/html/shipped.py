@@ -5,18 +5,16 @@ from __future__ import annotations
 from functools import partial
 from pathlib import Path
 
-from proofbook.base.files import digest
 from proofbook.formats.html import reading, theme
 from proofbook.sphinxext.state import EditionState
 from proofbook.translations.lookup import Words
-from proofbook.translations.message import WORDS
 
 _ASSETS = Path(__file__).with_name("assets")
 
 
 def shipped_files(edition: EditionState, has_our_theme: bool) -> dict[str, str]:
     cache, slot = edition.cache, f"scripts {edition.language.folder}"
-    key = digest(edition.translations.digest(WORDS), edition.book.source_language.folder)
+    key = edition.translations.words_digest()
     files = cache.remember(slot, key, partial(_scripts, edition.words))
     files |= cache.remember("stylesheets", "", _stylesheets)
     return {name: text for name, text in files.items() if has_our_theme or name != "theme.css"}

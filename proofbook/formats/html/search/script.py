@@ -10,10 +10,8 @@ from pathlib import Path
 
 import sphinx.search
 
-from proofbook.base.files import digest
 from proofbook.formats.html.reading import phrases_in
 from proofbook.sphinxext.state import EditionState
-from proofbook.translations.message import WORDS
 
 _HERE = Path(__file__).parent
 _PARTS = [
@@ -32,7 +30,7 @@ _SNOWBALL = {
 
 
 def script(edition: EditionState) -> str:
-    key = digest(edition.translations.digest(WORDS), edition.book.source_language.folder)
+    key = edition.translations.words_digest()
     return edition.cache.remember(f"search {edition.language.folder}", key, partial(_join, edition))
 
 
