@@ -21,6 +21,21 @@ proofbook_accent = "#c2410c"
 proofbook_model_translated = ["zh_CN", "ja", "es"]
 proofbook_cover = "cover"
 
+PYTORCH = "https://github.com/pytorch/pytorch/blob/v{version}/"
+FOLDERS = {  # where the repository keeps what the wheel has moved
+    "torch": "",
+    "torchgen": "",
+    "torch/include/": "",
+    "torch/include/ATen/": "aten/src/ATen/",
+    "torchgen/packaged/ATen/": "aten/src/ATen/",
+    "torchgen/packaged/autograd/": "tools/autograd/",
+}
+GENERATED = ["torch/include/ATen/ops/", "torch/include/torch/csrc/autograd/generated/"]
+proofbook_source_urls = {
+    **{ours: PYTORCH + theirs + "{path}#L{line}" for ours, theirs in FOLDERS.items()},
+    **dict.fromkeys(GENERATED, ""),
+}
+
 latex_additional_files = ["source/_ext/depthmeter.sty"]
 latex_elements = {"preamble": r"\usepackage{depthmeter}"}
 

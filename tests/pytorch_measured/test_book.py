@@ -1,6 +1,7 @@
 """The book itself: the code that it shows runs, and each part has what it promises."""
 
 import re
+import shutil
 import subprocess
 import sys
 
@@ -28,6 +29,7 @@ WITH_CODE = [part for part in PARTS if "```python" in part.read_text(encoding="u
 def test_the_code_in_the_text_runs(part, tmp_path):
     blocks = list(python_blocks(part.read_text(encoding="utf-8")))
     assert blocks
+    shutil.copy(ROOT / "proofs/gpt/_gpt.py", tmp_path)
     script = tmp_path / "page.py"
     script.write_text("\n".join(blocks), encoding="utf-8")
     run = subprocess.run([sys.executable, script], cwd=tmp_path, capture_output=True, text=True)

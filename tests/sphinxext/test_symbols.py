@@ -95,6 +95,10 @@ def test_symbols_are_found_and_kept(tmp_path):
         },
         "求和 (kit/include/ops.h:2)": "https://example.org/c/ops.h#L2",
     }
+    book.edit("conf.py", "https://example.org/c/{path}#L{line}", "")
+    book.html()
+    generated = book.page().select(".source-symbol")[-1]
+    assert (text_of(generated), generated.a) == ("the sum (kit/include/ops.h:2)", None)
     book.write({"proofs/requirements.txt": "the-kit==1.3\n"})
     said = book.html(env=installed(book), ok=False)
     assert "index.md:3: error: kit.MOST: the-kit 1.2+cpu is installed, and the pin is" in said

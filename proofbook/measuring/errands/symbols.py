@@ -36,7 +36,7 @@ class Place(NamedTuple):
         folder = max(folders, key=len, default="")
         by_package = {package_name(key): value for key, value in templates.items()}
         top = package_name(self.path.partition("/")[0].removesuffix(".py"))
-        template = templates.get(folder) or by_package.get(self.package) or by_package.get(top, "")
+        template = templates.get(folder, by_package.get(self.package) or by_package.get(top, ""))
         # No tag is named for a build, such as the +cpu of 2.13.0+cpu.
         version, path = self.version.partition("+")[0], self.path.removeprefix(folder)
         fields = {"version": version, "path": path, "line": str(self.line)}
@@ -44,7 +44,7 @@ class Place(NamedTuple):
 
 
 def is_template(template: object) -> bool:
-    return (
+    return template == "" or (
         isinstance(template, str)
         and template.startswith(("https://", "http://"))
         and set(_FIELD.findall(template)) <= {"version", "path", "line"}
