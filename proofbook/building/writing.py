@@ -21,6 +21,7 @@ from proofbook.sphinxext.compat import (
     on_failed_writes,
     remember_installed_themes,
     remembered_highlighting,
+    spare_repeated_work,
     speed_up_tree_walks,
 )
 from proofbook.sphinxext.state import Stop, edition_of
@@ -32,6 +33,7 @@ def write_with_sphinx(
     """The digests are those of `Inputs`, taken before the build began."""
     book, format, warnings = edition.book, edition.format, list[Fault]()
     speed_up_tree_walks()
+    spare_repeated_work()
     remember_installed_themes(book.cache)
     if not book.overrides.verbosity:
         logging.disable(logging.INFO)  # nobody reads Sphinx's chatter, and making it takes time

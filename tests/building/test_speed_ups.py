@@ -10,6 +10,7 @@ from revisions import EDITS, EPOCH, UNNAMED, differing, new_book
 
 from proofbook.base.cache import Cache
 from proofbook.building.patterns import remembered_patterns
+from proofbook.measuring.machine import cores
 
 BUILD_AT_EACH_LINE = """
 import multiprocessing, pathlib, sys
@@ -126,3 +127,49 @@ def test_warnings_that_a_long_build_puts_off_reach_the_review_pages_and_check(tm
     book.html("-l", "zh_CN")
     assert "the source has 'three'" in text_of(book.page("_review/pages/p3", "zh_CN"))
     assert "p3.po:4: warning: the source has 'three'" in book.run("check")
+
+
+NOTES_ITS_WRITERS = """
+import os
+def note(app, name, template, context, doctree):
+    if doctree and "WRITERS" in os.environ:
+        with open(os.environ["WRITERS"], "a") as log:
+            print(os.getpid(), file=log)
+def setup(app):
+    app.connect("html-page-context", note)
+    return {"parallel_write_safe": %s}
+"""
+
+
+def book_of_eight_pages(root, is_safe=True):
+    picture = '<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="9"/>'
+    files = {"source/index.md": "# Book\n\n```{toctree}\n:glob:\n\np*\n```\n"}
+    for n in range(8):
+        files[f"source/p{n}.md"] = f"# Page {n}\n\n![A bar]({n}.svg) After {{doc}}`p0`.\n"
+        files[f"source/{n}.svg"] = picture % (n + 1)
+    conf = "import sys; sys.path.insert(0, '.')\nextensions += ['noting']\n"
+    return TestBook(root, {**files, "noting.py": NOTES_ITS_WRITERS % is_safe}, conf)
+
+
+@pytest.mark.skipif(sys.platform != "linux" or cores() < 2, reason="needs a spare core")
+@pytest.mark.parametrize(("is_safe", "writers"), [(True, 2), (False, 1)])
+def test_a_new_title_is_written_by_two_processes_if_that_is_safe(tmp_path, is_safe, writers):
+    book = book_of_eight_pages(tmp_path / "book", is_safe)
+    book.html(env=EPOCH)
+    book.edit("source/p0.md", "Page 0", "The first")
+    book.html(env={**EPOCH, "WRITERS": str(tmp_path / "writers")})
+    noted = (tmp_path / "writers").read_text().split()
+    assert (len(noted), len(set(noted))) == (9, writers)
+    assert all("After The first" in text_of(book.page(f"p{n}")) for n in range(8))
+    assert not differing(book, ("-f", "html"), tmp_path / "clean")
+
+
+def test_a_warning_on_a_page_that_the_second_process_wrote_is_given(tmp_path):
+    book = book_of_eight_pages(tmp_path)
+    book.edit("source/p1.md", "# Page 1", "(one)=\n# Page 1")
+    for n in range(2, 8):
+        book.edit(f"source/p{n}.md", "After", "{ref}`one`")
+    assert "warning" not in book.html()
+    book.edit("source/p1.md", "(one)=\n", "")
+    warned = re.findall(r"p(\d)\.md:3: warning: undefined label", book.html("-v"))
+    assert sorted(warned) == list("234567")

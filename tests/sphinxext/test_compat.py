@@ -3,11 +3,12 @@
 import gettext
 import itertools
 import pickle
+import random
 import re
 import zipfile
 
 import pytest
-from books import TestBook, catalog, text_of
+from books import TestBook, catalog, main_of, text_of
 from docutils import nodes
 from docutils.core import publish_doctree
 from docutils.parsers.rst import Parser, roles
@@ -21,6 +22,7 @@ from sphinx.highlighting import PygmentsBridge
 from sphinx.locale import _ as sphinx_words
 from sphinx.locale import translators
 from sphinx.util.docutils import ReferenceRole, docutils_namespace
+from sphinx.util.nodes import NodeMatcher
 from sphinx.writers.latex import LaTeXTranslator
 
 from proofbook.base.cache import Cache
@@ -84,6 +86,33 @@ def test_our_tree_walk_is_that_of_docutils(condition):
     ours = walk(lambda tree: compat.find_all(tree, condition))
     assert ours == walk(lambda tree: tree.findall(condition))
     assert "added" in ours
+
+
+def test_a_walk_finds_what_came_since_the_last_one_however_it_came():
+    tree = publish_doctree("*a* b\n\n- c")
+    [emphasis], [item] = (compat.find_all(tree, kind) for kind in (nodes.emphasis, nodes.list_item))
+    changes = {
+        nodes.strong: lambda: item[0].children.append(nodes.strong()),
+        nodes.image: lambda: setattr(item, "children", [nodes.figure("", nodes.image())]),
+        nodes.literal: lambda: setattr(emphasis, "__class__", nodes.literal),
+    }
+    for kind, change in changes.items():
+        assert not list(compat.find_all(tree, kind))
+        change()
+        for condition in (kind, NodeMatcher(kind, nodes.raw)):
+            assert [type(node) for node in compat.find_all(tree, condition)] == [kind]
+
+
+def test_quotes_are_curled_as_sphinx_curls_them(tmp_path):
+    chance = random.Random(0)
+    pieces = ["a", " ", ".", ". ", "-", "'", '"', "\\", "\\\\", "&#39;", "*b* ", " ``c'`` ", "`"]
+    lines = ("x" + "".join(chance.choices(pieces, k=4)) + "x" for _ in range(600))
+    book = TestBook(tmp_path, {"source/index.rst": "Book\n====\n\n" + "\n\n".join(lines)})
+    book.html()
+    book.sphinx("html", "plain")
+    ours, theirs = book.page().select("p"), main_of(tmp_path / "plain/index.html").select("p")
+    assert len(ours) > 500 and "…" in str(ours) and "“" in str(ours)
+    assert list(map(text_of, ours)) == list(map(text_of, theirs))
 
 
 @pytest.mark.parametrize(

@@ -116,7 +116,7 @@ def _until_folders_change(book: Book) -> Iterator[None]:
     for changed in watch(
         *folders or [book.conf_dir / "conf.py"],
         watch_filter=DefaultFilter(ignore_paths=[book.build]),
-        step=10,
+        step=4,
         rust_timeout=_TICK,
         yield_on_timeout=True,
     ):

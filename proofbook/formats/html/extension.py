@@ -13,6 +13,7 @@ from proofbook.formats.html import addresses, neighbours, previews, publishing, 
 from proofbook.formats.html.context import THEME, PageContext
 from proofbook.formats.html.review import extension as review
 from proofbook.formats.html.site import IN_SITE
+from proofbook.formats.html.spare_core import share_rewriting
 from proofbook.formats.html.translator import translator_for
 from proofbook.formats.shared.templating import CompiledTemplates, keep_compiled
 from proofbook.sphinxext.compat import cache_theme_templates, default, set_by_author
@@ -63,6 +64,7 @@ def _join_builder(app: Sphinx) -> None:
     app.connect("write-started", pages.copy_assets)
     app.connect("write-started", publishing.copy_scripts)
     review.join_builder(app)
+    share_rewriting(app)
     if builder.search:
         builder.search = False  # Sphinx's index is slow to make, and finds only whole words
         app.connect("env-get-updated", search.pages_not_noted)

@@ -8,4 +8,5 @@ from proofbook.sphinxext.compat.outlines import *
 from proofbook.sphinxext.compat.parsing import *
 from proofbook.sphinxext.compat.speed import *
 from proofbook.sphinxext.compat.translating import *
+from proofbook.sphinxext.compat.walks import *
 from proofbook.sphinxext.compat.wrapping import *

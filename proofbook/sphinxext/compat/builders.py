@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import contextlib
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Set
+from functools import partial
+from typing import Any
 
 from docutils import nodes
 from sphinx._cli.util.errors import strip_escape_sequences
 from sphinx.application import Sphinx
-from sphinx.builders import epub3
+from sphinx.builders import Builder, epub3
 from sphinx.util.logging import getLogger as sphinx_logger
 
 
@@ -35,6 +37,18 @@ def on_failed_writes(fail: Callable[[str, Exception], None]) -> Iterator[None]:
     finally:
         for logger in loggers:
             logger.removeFilter(note)
+
+
+def instead_of_writing(builder: Builder, write: Callable[[Any, Set[str]], None]) -> None:
+    """`write` gets the builder's own way to write some pages, and all that are due."""
+    vars(builder)["write_documents"] = partial(write, builder.write_documents)
+
+
+def resolve_unwritten(builder: Builder, docnames: Set[str]) -> None:
+    """Sphinx's share of pages that another process writes, as under `-j`: it finds their images."""
+    for docname in sorted(docnames):
+        doctree = builder.env.get_and_resolve_doctree(docname, builder, tags=builder.tags)
+        builder.write_doc_serialized(docname, doctree)
 
 
 def prefer_own_visitors(translator: nodes.NodeVisitor, *classes: type) -> None:

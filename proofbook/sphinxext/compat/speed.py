@@ -8,100 +8,54 @@ import os
 import re
 import sys
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import lru_cache, partial
 from importlib.metadata import EntryPoint, entry_points
 from typing import Any
 
 from docutils import nodes
 from jinja2 import BytecodeCache, Environment, FunctionLoader, Template
+from markdown_it.common import normalize_url
 from mdit_py_plugins.myst_role import index as myst_role
-from sphinx import addnodes, theming
+from sphinx import theming
 from sphinx.builders import Builder
 from sphinx.highlighting import PygmentsBridge
 from sphinx.highlighting import logger as highlighting_logger
 from sphinx.jinja2glue import BuiltinTemplateLoader
-from sphinx.transforms.post_transforms.code import (
-    HighlightLanguageTransform,
-    HighlightLanguageVisitor,
-)
+from sphinx.transforms import SphinxSmartQuotes
 from sphinx.util.docutils import ReferenceRole
 
 from proofbook.base.cache import Cache
 from proofbook.base.files import digest
 from proofbook.sphinxext.compat.wrapping import wrap_method
 
-_findall = nodes.Node.findall
 _MANY_CHILDREN = 64
+_TYPOGRAPHY = re.compile(r"""['"\\\0]|&#|--|\. ?\. ?\.""")
 
 
-def speed_up_tree_walks() -> None:
-    """Sphinx walks each page some sixty times, and docutils makes a generator for every node."""
-    nodes.Node.findall = find_all  # type: ignore[method-assign,assignment]
-    nodes.Node.walkabout = walk_about  # type: ignore[method-assign,assignment]
-    wrap_method(HighlightLanguageTransform, "apply", _set_languages)
+def spare_repeated_work() -> None:
+    """For our own workers, in which nobody else counts on these being done anew."""
+    wrap_method(SphinxSmartQuotes, "get_tokens", _tokens_with_marks)
+    wrap_method(PygmentsBridge, "get_formatter", _kept_formatter)
+    if not hasattr(normalize_url.normalizeLink, "cache_info"):
+        # The judge and the page both meet each address, in the source and in its translation.
+        normalize_url.normalizeLink = lru_cache(maxsize=1024)(normalize_url.normalizeLink)
 
 
-def walk_about(node: nodes.Node, visitor: nodes.NodeVisitor) -> bool:
-    """Docutils' own, but for the two debugging messages that it makes and drops at each node."""
-    departs, stops = True, False
-    try:
-        try:
-            visitor.dispatch_visit(node)
-        except nodes.SkipNode:
-            return False
-        except nodes.SkipDeparture:
-            departs = False
-        try:
-            for child in node.children[:]:
-                if stops := child.walkabout(visitor):
-                    break
-        except nodes.SkipSiblings:
-            pass
-    except nodes.SkipChildren:
-        pass
-    except nodes.StopTraversal:
-        stops = True
-    if departs:
-        visitor.dispatch_departure(node)
-    return stops
-
-
-def _set_languages(apply: Callable[..., None], transform: Any, **options: Any) -> None:
-    """Visits only the code blocks, unless the page has more that decides their language."""
-    page = transform.document
-    kinds = nodes.literal_block | addnodes.highlightlang | addnodes.start_of_file
-    blocks = list(page.findall(lambda node: isinstance(node, kinds)))
-    if not all(isinstance(node, nodes.literal_block) for node in blocks):
-        return apply(transform, **options)
-    visitor = HighlightLanguageVisitor(page, transform.config.highlight_language)
-    for node in (page, *blocks):
-        visitor.dispatch_visit(node)
-
-
-def find_all(
-    root: nodes.Node,
-    condition: Any = None,
-    include_self: bool = True,
-    descend: bool = True,
-    siblings: bool = False,
-    ascend: bool = False,
+def _tokens_with_marks(
+    get_tokens: Callable[..., Iterator[Any]], transform: SphinxSmartQuotes, texts: list[nodes.Text]
 ) -> Iterator[Any]:
-    """Like docutils' own, it sees changes that are made to the tree along the way."""
-    if siblings or ascend or not descend:
-        yield from _findall(root, condition, include_self, descend, siblings, ascend)
-        return
-    condition = nodes.Node if condition is None else condition
-    is_class = isinstance(condition, type)
-    stack: list[Iterator[nodes.Node]] = [iter([root] if include_self else root.children)]
-    while stack:
-        for node in stack[-1]:
-            if isinstance(node, condition) if is_class else condition(node):
-                yield node
-            if node.children:
-                stack.append(iter(node.children))
-                break
-        else:
-            stack.pop()
+    """With no tokens, a paragraph that has nothing to curl keeps its nodes."""
+    is_usual = type(transform) is SphinxSmartQuotes and transform.smartquotes_action == "qDe"
+    has_marks = not is_usual or any(map(_TYPOGRAPHY.search, texts))
+    return get_tokens(transform, texts) if has_marks else iter(())
+
+
+def _kept_formatter(get_formatter: Callable[..., Any], bridge: PygmentsBridge, **how: Any) -> Any:
+    """Making one works out the whole style again."""
+    kept = vars(bridge).setdefault("proofbook_formatters", {})
+    if (key := repr([how, bridge.formatter, bridge.formatter_args])) not in kept:
+        kept[key] = get_formatter(bridge, **how)
+    return kept[key]
 
 
 def speed_up_long_input() -> None:

@@ -11,7 +11,7 @@ from docutils import nodes
 from sphinx.application import Sphinx
 
 from proofbook.formats.html.review import FOLDER, sources_file
-from proofbook.formats.html.review.ahead import work_ahead
+from proofbook.formats.html.spare_core import review_ahead
 from proofbook.sphinxext.extraction import list_messages
 from proofbook.sphinxext.outline import outline_of
 from proofbook.sphinxext.pages import pages_of
@@ -23,7 +23,7 @@ def join_builder(app: Sphinx) -> None:
     if edition_of(app.config).translated:
         app.connect("html-page-context", _name_sources)
         app.connect("build-finished", _write_review, priority=600)
-        work_ahead(app, partial(_write_review, error=None))
+        review_ahead(app, partial(_write_review, error=None))
 
 
 def _name_sources(

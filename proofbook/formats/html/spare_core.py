@@ -1,0 +1,89 @@
+"""Gives a part of a long build to a second process.
+
+Whatever becomes of that process, the build then does what it left undone, and gives any warning.
+"""
+
+from __future__ import annotations
+
+import multiprocessing
+import sys
+from collections.abc import Callable, Set
+from functools import partial
+
+from sphinx.application import Sphinx
+from sphinx.builders import Builder
+from sphinx.environment import BuildEnvironment
+from sphinx.util.logging import LogCollector, suppress_logging
+
+from proofbook.formats.html.site import IN_SITE
+from proofbook.measuring.machine import cores
+from proofbook.sphinxext.compat import instead_of_writing, resolve_unwritten
+from proofbook.sphinxext.state import edition_of
+
+_MANY_PAGES = 6  # for fewer, a fork costs more than it saves
+
+
+def review_ahead(app: Sphinx, review: Callable[[Sphinx], object]) -> None:
+    """After many pages were read, their warnings and review pages are made as pages are written."""
+
+    def decide(app: Sphinx, env: BuildEnvironment, docnames: list[str]) -> None:
+        if len(docnames) >= _MANY_PAGES:
+            edition_of(app.config).translations.advises = False
+            app.connect("write-started", start, priority=900)
+
+    def start(app: Sphinx, builder: Builder) -> None:
+        wait = _start(app, partial(review, app))
+        app.connect("build-finished", lambda app, error: wait(), priority=590)
+
+    if _may_fork(app):
+        app.connect("env-before-read-docs", decide, priority=10)
+
+
+def share_rewriting(app: Sphinx) -> None:
+    """A new heading has one page read and all written. A cold build has no core to spare."""
+
+    def decide(app: Sphinx, env: BuildEnvironment, docnames: list[str]) -> None:
+        if len(docnames) < _MANY_PAGES:
+            instead_of_writing(app.builder, write_halves)
+
+    def write_halves(write: Callable[[Set[str]], None], docnames: Set[str]) -> None:
+        if len(docnames) < _MANY_PAGES:
+            return write(docnames)
+        first, *rest = sorted(docnames)
+        write({first})  # which loads the templates for both
+        wait = _start(app, partial(write, theirs := set(rest[::2])))
+        write(docnames - theirs - {first})
+        with suppress_logging():  # if there is a warning, they are written again below
+            resolve_unwritten(app.builder, theirs)
+        return None if wait() else write(theirs)
+
+    # conf.py's own handlers have no way to say that they are safe.
+    is_safe = all(each.parallel_write_safe for each in app.extensions.values())
+    if _may_fork(app) and is_safe and not app.config.setup:
+        app.connect("env-before-read-docs", decide)
+
+
+def _may_fork(app: Sphinx) -> bool:
+    """Only our own workers are known to be safe to fork."""
+    return bool(app.config[IN_SITE]) and sys.platform == "linux" and cores() > 1
+
+
+def _start(app: Sphinx, work: Callable[[], object]) -> Callable[[], bool]:
+    """What it returns waits, and says whether the work was done with no warning."""
+
+    def run() -> None:
+        try:
+            with (collector := LogCollector()).collect():
+                work()
+        except Exception:  # which the build will meet, and report
+            sys.exit(1)
+        sys.exit(bool(collector.logs))
+
+    def wait() -> bool:
+        process.join()
+        return process.exitcode == 0
+
+    process = multiprocessing.get_context("fork").Process(target=run, daemon=True)
+    process.start()
+    edition_of(app.config).machine.callback(process.join)
+    return wait
