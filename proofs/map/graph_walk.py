@@ -8,6 +8,7 @@
 
 import torch
 from torch import nn
+from torch.profiler import ProfilerActivity, profile
 
 torch.manual_seed(0)
 model = nn.Sequential(nn.Linear(128, 256), nn.ReLU(), nn.Linear(256, 10))
@@ -15,7 +16,7 @@ x = torch.randn(64, 128)
 loss = model(x).sum()
 
 names = {id(p): name for name, p in model.named_parameters()}
-nodes = []
+nodes, found = [], []
 
 
 def walk(node, parent=-1, depth=0):
@@ -23,6 +24,7 @@ def walk(node, parent=-1, depth=0):
     leaf = names[id(node.variable)] if kind == "AccumulateGrad" else ""
     print(f"{'  ' * depth}{kind} {leaf}".rstrip())
     nodes.append({"kind": kind, "leaf": leaf, "parent": parent})
+    found.append(node)
     here = len(nodes) - 1
     for child, _ in node.next_functions:
         if child is not None:  # None is an input that needs no gradient
@@ -33,9 +35,17 @@ walk(loss.grad_fn)
 leaves = [node["leaf"] for node in nodes if node["leaf"]]
 measured = {"nodes": len(nodes), "leaves": len(leaves), "graph": nodes}
 
+# Run the backward pass, and let each node report when its turn comes.
+ran = []
+for node in found:
+    node.register_prehook(lambda gradients, node=node: ran.append(node))
+with profile(activities=[ProfilerActivity.CPU]) as watch:
+    loss.backward()
+steps = [e for e in watch.events() if "evaluate_function" in e.name]
+
 assert sorted(leaves) == sorted(names.values()), (
     "The graph ends in exactly one AccumulateGrad node for each parameter."
 )
-assert all(p.grad is None for p in model.parameters()), (
-    "The whole graph exists before any gradient has been computed."
+assert set(ran) == set(found) and len(steps) == len(found), (
+    "The backward pass runs each node that the forward pass left, and no other."
 )

@@ -10,6 +10,7 @@ import textwrap
 
 import torch
 from torch import nn
+from torch.profiler import ProfilerActivity, profile
 from torch.utils._python_dispatch import TorchDispatchMode
 
 
@@ -45,6 +46,19 @@ for title, log in [("forward", forward), ("backward", backward)]:
     print(textwrap.indent(textwrap.fill(" ".join(log.names), 66), "  "))
 measured["total"] = measured["forward"] + measured["backward"]
 
+# Once more with no listener. The profiler takes notes without handling the calls.
+model.zero_grad()
+with profile(activities=[ProfilerActivity.CPU]) as watch:
+    model(x).sum().backward()
+calls = [event for event in watch.events() if event.name.startswith("aten::")]
+heard = (forward.names + backward.names).count("detach")
+unwatched = sum(call.name == "aten::detach" for call in calls)
+in_addmm = [
+    c.name for call in calls if call.name == "aten::addmm" for c in call.cpu_children
+]
+measured["detach"] = {"heard": heard, "unwatched": unwatched}
+print(f"detach: {heard} with the listener, {unwatched} without")
+
 assert forward.names[:2] == ["t", "addmm"], "A linear layer becomes t and addmm."
 assert measured["backward"] > measured["forward"], (
     "The backward pass calls more operators than the forward pass."
@@ -54,4 +68,8 @@ assert backward.views > measured["backward"] / 2, (
 )
 assert (measured["forward_products"], measured["backward_products"]) == (2, 3), (
     "Forward makes two matrix products, and backward makes three."
+)
+assert heard > unwatched, "Some calls of detach happen only because of the listener."
+assert "aten::copy_" in in_addmm and "copy_" not in forward.names, (
+    "The kernel of addmm calls copy_, and the listener does not hear it."
 )

@@ -10,11 +10,27 @@ import socket
 import tempfile
 import time
 from pathlib import Path
+from statistics import median
 
 import torch
 import torch.distributed as dist
 
-DELAY = 0.5  # seconds
+DELAY = 0.2  # seconds
+
+
+def add_up(rank, async_op):
+    x = torch.ones(1)
+    dist.barrier()
+    if rank == 1:
+        time.sleep(DELAY)
+
+    start = time.perf_counter()
+    work = dist.all_reduce(x, async_op=async_op)  # ask
+    asked = time.perf_counter()
+    if async_op:
+        work.wait()  # insist
+    done = time.perf_counter()
+    return (asked - start) * 1000, (done - asked) * 1000, x.item()
 
 
 def take_part(rank, meeting_place):
@@ -23,21 +39,10 @@ def take_part(rank, meeting_place):
             os.environ["GLOO_SOCKET_IFNAME"] = name
     store = dist.FileStore(meeting_place, 2)
     dist.init_process_group("gloo", store=store, rank=rank, world_size=2)
-    x = torch.ones(1)
-    dist.barrier()
-    if rank == 1:
-        time.sleep(DELAY)
-
-    start = time.perf_counter()
-    work = dist.all_reduce(x, async_op=True)  # ask
-    asked = time.perf_counter()
-    finished = work.is_completed()
-    work.wait()  # insist
-    done = time.perf_counter()
-
+    rounds = [add_up(rank, async_op) for async_op in [True, False] * 3]
     dist.barrier()
     dist.destroy_process_group()
-    return (asked - start) * 1000, (done - asked) * 1000, finished, x.item()
+    return rounds
 
 
 if __name__ == "__main__":
@@ -46,13 +51,26 @@ if __name__ == "__main__":
         spawn = multiprocessing.get_context("spawn")
         peer = spawn.Process(target=take_part, args=(1, place), daemon=True)
         peer.start()
-        call_ms, wait_ms, finished, total = take_part(0, place)
+        calls, waits, totals = zip(*take_part(0, place), strict=True)
         peer.join()
 
-    print(f"all_reduce returned after {call_ms:6.2f} ms, finished: {finished}")
-    print(f"wait returned after       {wait_ms:6.2f} ms, 1 + 1 = {total:.0f}")
-    measured = {"call_ms": call_ms, "wait_ms": wait_ms, "delay_ms": DELAY * 1000}
+    delay = DELAY * 1000
+    measured = {"delay_ms": delay}
+    for key, line, ms in [
+        ("call_ms", "all_reduce(async_op=True)", calls[::2]),
+        ("wait_ms", "wait()", waits[::2]),
+        ("blocking_ms", "all_reduce(async_op=False)", calls[1::2]),
+    ]:
+        measured[key] = median(ms)
+        print(f"{line:27}{median(ms):7.2f} ms  [{min(ms):.2f}, {max(ms):.2f}]")
 
-    assert not finished, "The call returns before its work is done."
-    assert wait_ms > 5 * call_ms, "Waiting takes over five times as long as asking."
-    assert total == 2, "After the wait, the tensor holds the sum."
+    assert measured["call_ms"] < delay / 10, (
+        "With async_op, the call returns in under a tenth of the other's delay."
+    )
+    assert delay / 1.5 < measured["wait_ms"] < delay * 1.5, (
+        "The wait lasts as long as the delay, within a factor of 1.5."
+    )
+    assert delay / 1.5 < measured["blocking_ms"] < delay * 1.5, (
+        "Without async_op, the call itself lasts that long."
+    )
+    assert set(totals) == {2}, "After the wait, the tensor holds the sum."
