@@ -41,7 +41,6 @@ def two_steps(kind, **options):
 
 
 measured, weights = {}, {}
-print(f"{'':15}{'weight bytes':>13}{'state bytes':>13}{'operators':>11}")
 for name, kind, options in [
     ("sgd", optim.SGD, {}),
     ("sgd_momentum", optim.SGD, {"momentum": 0.9}),
@@ -49,17 +48,21 @@ for name, kind, options in [
     ("adamw_foreach", optim.AdamW, {"foreach": True}),
     ("adamw_fused", optim.AdamW, {"fused": True}),
 ]:
-    row, weights[name] = two_steps(kind, **options)
-    measured[name] = row
-    print(f"{name:15}{row['weights']:>13,}{row['state']:>13,}{row['operators']:>11}")
+    measured[name], weights[name] = two_steps(kind, **options)
+
+with torch.profiler.profile() as profile:
+    torch._foreach_sqrt([torch.ones(8) for _ in range(4)])
+(call,) = [event for event in profile.events() if "foreach" in event.name]
+inside = [event.name for event in call.cpu_children]
+print(f"{call.name}, given four tensors, calls:", *inside, sep="\n  ")
 
 copies = [round(row["state"] / row["weights"], 2) for row in measured.values()]
 loop, foreach, fused = [row["operators"] for row in measured.values()][2:]
 assert copies == [0, 1, 2, 2, 2], (
     "SGD keeps no state, momentum as much as the weights, and AdamW twice as much."
 )
-assert all(row["grads"] == row["weights"] for row in measured.values()), (
-    "The gradients take as many bytes as the weights."
+assert inside == ["aten::sqrt"] * 4, (
+    "On a CPU, a foreach operator calls the plain one once for each tensor."
 )
 assert all(row["lazy"] for row in measured.values()), (
     "An optimizer holds no state before its first step."
