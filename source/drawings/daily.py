@@ -2,16 +2,19 @@
 
 from _style import (
     ACCENT,
+    ACCENT_FILL,
     COOL,
     COOL_FILL,
     LINE,
     MUTED,
     SMALL,
+    WIDTH,
     arrow,
     box,
     canvas,
     chart,
     label,
+    quiet,
 )
 from matplotlib.figure import Figure
 
@@ -115,8 +118,8 @@ def every_pair_loss(records: Records, _: Translate) -> Figure:
     label(axes, 1.2, 0.15, "(4, 1) - (4, 1)", code=True, weight="bold")
     label(axes, 3.95, 0.15, "(4, 1) - (4,)", code=True, weight="bold")
     label(axes, 3.95, 0.45, _("target"), size=SMALL, color=MUTED)
-    for x in (0.5, 2.65):
-        label(axes, x, 1.52, _("prediction"), size=SMALL, color=MUTED, rotation=90)
+    for x in (0.95, 3.1):
+        label(axes, x, 0.69, _("prediction"), size=SMALL, color=MUTED, ha="right")
     for row, (value, errors) in enumerate(zip(fit["targets"], fit["errors"], strict=True)):
         y = 0.84 + row * 0.35
         for x in (0.82, 2.97):
@@ -129,4 +132,100 @@ def every_pair_loss(records: Records, _: Translate) -> Figure:
     for x, key, color in [(1.2, "right", COOL), (3.95, "wrong", ACCENT)]:
         mean = _("mean: {loss}").format(loss=f"{fit[key]['perfect_loss']:.2f}")
         label(axes, x, 2.4, mean, color=color)
+    return figure
+
+
+def gpt_shapes(records: Records, _: Translate) -> Figure:
+    found = records["gpt_first_loss"]
+    figure, axes = canvas(4.15)
+    rows = [
+        ("tokens", "tokens + positions", 0.1),
+        ("blocks.0.norm1", "norm1", 0.85),
+        ("blocks.0.attention.qkv", "attention.qkv", 1.17),
+        ("blocks.0.attention.out", "attention.out", 1.49),
+        ("blocks.0.norm2", "norm2", 2.05),
+        ("blocks.0.mlp.1", "mlp[0], mlp[1]", 2.37),
+        ("blocks.0.mlp.2", "mlp[2]", 2.69),
+        ("norm", "norm", 3.4),
+        ("head", "head", 3.72),
+    ]
+    box(axes, 0.05, 0.55, 5.0, 2.65, tone="empty")
+    blocks = _("a block (there are {n})").format(n=found["blocks"])
+    label(axes, 4.95, 0.73, blocks, ha="right", size=SMALL, color=MUTED)
+    for key, name, y in rows:
+        shape, tied = found["shapes"][key], key in ("tokens", "head")
+        label(axes, 0.62, y + 0.125, name, code=True, ha="left")
+        width = shape[-1] / 128 * 0.42
+        box(axes, 3.25, y, width, 0.25, tone="accent" if tied else "cool")
+        label(axes, 3.17, y + 0.125, str(tuple(shape)), code=True, ha="right", color=MUTED)
+        if tied:
+            axes.plot([3.3 + width, 5.25], [y + 0.125] * 2, color=ACCENT, linewidth=1)
+    axes.plot([5.25, 5.25], [0.225, 3.845], color=ACCENT, linewidth=1)
+    label(axes, 5.25, 4.02, _("tied weights"), ha="right", size=SMALL, color=ACCENT)
+    arrow(axes, (0.25, 0.225), (0.25, 3.525))
+    arrow(axes, (0.25, 3.525), (0.57, 3.525))
+    for enter, leave in [(0.975, 1.615), (2.175, 2.815)]:
+        axes.plot([0.25, 0.55], [enter] * 2, color=MUTED, linewidth=1)
+        arrow(axes, (0.57, leave), (0.32, leave), color=COOL)
+        circle = {"boxstyle": "circle,pad=0.05", "fc": COOL_FILL, "ec": COOL}
+        label(axes, 0.25, leave, "+", code=True, bbox=circle)
+    axes.plot([0.25, 0.55], [0.225] * 2, color=MUTED, linewidth=1)
+    return figure
+
+
+def adam_after_spike(records: Records, _: Translate) -> Figure:
+    runs = records["gpt_clipping"]["runs"]
+    figure, axes = chart(2.7)
+    for key, name, color in [
+        ("calm", _("calm"), LINE),
+        ("clipped", _("bad batch, clipped"), COOL),
+        ("spike", _("bad batch"), ACCENT),
+    ]:
+        moves = runs[key]["moves"]
+        axes.plot(range(1, len(moves) + 1), moves, color=color, linewidth=1.3, label=name)
+    axes.set_yscale("log")
+    axes.set_yticks([0.001, 0.01, 0.1, 1], [f"{tick:g}" for tick in (0.001, 0.01, 0.1, 1)])
+    axes.minorticks_off()
+    axes.set_title(_("Move of the median weight, in learning rates"), loc="left", size=SMALL)
+    axes.set_xlabel(_("Step"))
+    axes.legend(loc="lower left", frameon=False, fontsize=SMALL)
+    return figure
+
+
+def gpt_learning(records: Records, _: Translate) -> Figure:
+    run = records["gpt_counts"]
+    figure = Figure(figsize=(WIDTH, 3.9), layout="constrained")
+    panels = figure.subplots(3, sharex=True, height_ratios=[3, 2.4, 1.2])
+    titles = [_("Loss"), _("Length of the gradient, before clipping"), _("Learning rate")]
+    for axes, key, title in zip(panels, ["losses", "norms", "rates"], titles, strict=True):
+        quiet(axes).plot(range(1, len(run[key]) + 1), run[key], color=COOL, linewidth=1.3)
+        axes.set_title(title, loc="left", size=SMALL)
+    loss, norm, rate = panels
+    loss.set_ylim(bottom=0)
+    loss.axhline(run["frequencies"], color=ACCENT, linewidth=0.8, linestyle="--")
+    text = _("knowing only how common each byte is")
+    label(loss, 100, run["frequencies"] + 0.5, text, ha="right", size=SMALL, color=ACCENT)
+    norm.set_yscale("log")
+    norm.set_yticks([1, 10, 100], ["1", "10", "100"])
+    norm.minorticks_off()
+    norm.axhline(1, color=ACCENT, linewidth=0.8, linestyle="--", label=_("the limit"))
+    norm.legend(loc="upper right", frameon=False, fontsize=SMALL)
+    rate.set_yticks([0, max(run["rates"])])
+    rate.set_xlabel(_("Step"))
+    return figure
+
+
+def starved_timeline(records: Records, _: Translate) -> Figure:
+    rows = [records["gpt_starved_loader"]["rows"][key] for key in ("w0", "w1", "w2", "w4")]
+    figure, axes = chart(2.3)
+    for y, row in enumerate(rows):
+        *steps, (end, _unused) = row["times"]
+        waiting = axes.barh(y, end * 1000, 0.55, color=ACCENT_FILL)
+        starts, lengths = [a * 1000 for a, b in steps], [(b - a) * 1000 for a, b in steps]
+        training = axes.barh(y, lengths, 0.55, starts, color=COOL, edgecolor="white", lw=0.5)
+    axes.set_yticks(range(len(rows)), [f"num_workers={row['workers']}" for row in rows])
+    axes.invert_yaxis()
+    axes.set_xlabel(_("Time (ms)"))
+    names = [_("training"), _("waiting for a batch")]
+    axes.legend([training, waiting], names, loc="lower right", frameon=False, fontsize=SMALL)
     return figure
