@@ -47,9 +47,7 @@ measured = {
 }
 print(f"{len(live):6,} ATen operators in the running dispatcher")
 print(f"{len(derivatives):6,} entries in derivatives.yaml")
-print(f"{len(declared):6,} entries in native_functions.yaml, of which:")
-for name, count in kinds.most_common():
-    print(f"{count:12,} {name}")
+print(f"{len(declared):6,} entries in native_functions.yaml")
 
 assert len(live) > len(declared) > 2000, (
     "Over two thousand operators are declared, and the dispatcher holds more."
