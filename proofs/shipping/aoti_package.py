@@ -19,6 +19,7 @@ from pathlib import Path
 import torch
 from torch import nn
 from torch._inductor import aoti_compile_and_package, config
+from torch.utils.cpp_extension import include_paths, library_paths
 
 # Skip start-up work that pays only when there are many models to build.
 config.cpp.vec_isa_ok = True
@@ -35,16 +36,20 @@ for entry in zipfile.ZipFile("model.pt2").infolist():
     contents[Path(entry.filename).suffix or "other"] += entry.file_size
 print("package, bytes:", ", ".join(f"{k} {n:,}" for k, n in contents.most_common(3)))
 
-root = Path(torch.__file__).parent
+# A wheel keeps headers and libraries in its own folder; conda keeps them outside.
+folder = (Path(library_paths()[0]) / "libtorch_cpu.so").resolve().parent
 build = ["c++", "-std=c++20", Path(__file__).with_name("serve.cpp"), "-o", "serve"]
-build += [f"-I{root}/include", f"-L{root}/lib", f"-Wl,-rpath,{root}/lib"]
-subprocess.run([*build, "-ltorch_cpu", "-lc10"], check=True)
+build += [f"-I{path}" for path in include_paths()]
+build += [f"-L{folder}", f"-Wl,-rpath,{folder}"]
+# The package may need libtorch, and cannot find it unless the program has loaded it.
+build += ["-Wl,--no-as-needed", "-ltorch", "-ltorch_cpu", "-lc10"]
+subprocess.run(build, check=True)
 linked = re.findall(r"(\S+) => (/\S+)", subprocess.getoutput("ldd ./serve"))
-ours = {n: os.path.getsize(path) for n, path in linked if path.startswith(str(root))}
-print("linked from the wheel:", ", ".join(ours))
+ours = {n: os.path.getsize(path) for n, path in linked if re.match("lib(torch|c10)", n)}
+print("linked from PyTorch:", ", ".join(ours))
 
 os.environ["AOTI_RUNTIME_CHECK_INPUTS"] = "1"
-right = subprocess.run(["./serve", "64"], capture_output=True, text=True, check=True)
+right = subprocess.run(["./serve", "64"], stdout=subprocess.PIPE, text=True, check=True)
 wrong = subprocess.run(["./serve", "32"], capture_output=True, text=True)
 y = torch.tensor([float(word) for word in right.stdout.split()]).view(64, 10)
 difference = (y - model(x)).abs().max().item()
@@ -58,7 +63,9 @@ measured = {
     "libraries_mb": sum(ours.values()) / 1e6,
 }
 assert ".so" in contents, "The package holds a shared library."
-assert all("python" not in n for n, _ in linked), "The program links no Python."
+assert ours and all("python" not in n for n, _ in linked), (
+    "The program links no Python."
+)
 assert difference < 1e-4, "The C++ program gives the same answer as eager mode."
 assert complaint and wrong.returncode, "With checks on, a wrong shape is refused."
 assert measured["libraries_mb"] > 10 * measured["package_mb"], (

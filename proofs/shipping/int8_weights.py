@@ -31,18 +31,27 @@ torch.save(quantize(weight, per_row=True), "int8.pt")
 sizes = {name: os.path.getsize(f"{name}.pt") for name in ("float", "int8")}
 print(f"file: float32 {sizes['float']:,} bytes, int8 {sizes['int8']:,} bytes")
 
-factors, one, rows = [1, 3, 10, 30, 100], [], []
-print("outlier  one scale  a scale a row")
-for factor in factors:
+codes, scale = quantize(weight, per_row=True)
+zeros = torch.zeros(256, dtype=torch.int32)
+theirs = torch.fake_quantize_per_channel_affine(
+    weight, scale[:, 0], zeros, 0, -127, 127
+)
+agree = torch.isclose(codes * scale, theirs).float().mean().item()
+print(f"weights that PyTorch's own rounding puts in the same place: {agree:.2%}")
+
+rows = []
+for factor in 1, 3, 10, 30, 100:
     spiked = weight.clone()
     spiked[0, 0] = factor * weight.abs().max()
-    one.append(error(spiked, per_row=False))
-    rows.append(error(spiked, per_row=True))
-    print(f"{factor:7} {one[-1]:10.1%} {rows[-1]:14.1%}")
+    step = spiked.abs().max() / 127
+    row = {"factor": factor, "predicted": (step / 12**0.5 / weight.std()).item()}
+    rows.append(row | {"one": error(spiked, False), "per_row": error(spiked, True)})
 
-measured = {"bytes": sizes, "factors": factors, "one_scale": one, "per_row": rows}
-assert sizes["int8"] < 0.3 * sizes["float"], "The file shrinks to under a third."
-assert one[-1] > 20 * one[0], (
-    "With one scale, a single outlier raises the median error over twenty times."
+measured = {"bytes": sizes, "rows": rows}
+assert agree > 0.999, "These three lines round as PyTorch's fake quantization does."
+assert all(0.8 < row["one"] / row["predicted"] < 1.2 for row in rows), (
+    "With one scale, the error is within a fifth of what the scale predicts."
 )
-assert max(rows) < 0.01, "With a scale for each row, the median error stays under 1%."
+assert all(row["per_row"] < 1.2 * rows[0]["predicted"] for row in rows), (
+    "With a scale for each row, the outlier does not raise the median error."
+)

@@ -7,6 +7,7 @@
 """Load a checkpoint by copying and by mapping, and watch the process's memory."""
 
 import os
+import statistics
 import timeit
 
 import psutil
@@ -14,6 +15,7 @@ import torch
 
 torch.set_num_threads(1)
 torch.save({f"w{i}": torch.ones(2**23) for i in range(4)}, "big.pt")
+torch.save({f"w{i}": torch.ones(1) for i in range(4)}, "tiny.pt")
 torch.load("big.pt", mmap=True)["w0"].sum()  # first calls load code of their own
 
 
@@ -32,22 +34,34 @@ def follow(mmap):
     return growth
 
 
-def open_ms(mmap):
-    times = timeit.repeat(lambda: torch.load("big.pt", mmap=mmap), number=1, repeat=5)
-    return min(times) * 1e3
-
-
 mib = {"mapped": follow(True), "copied": follow(False)}
-ms = {"mapped": open_ms(True), "copied": open_ms(False)}
-print(f"{'':6} {'to open':>10}   MiB resident after reading 0 to 4 tensors")
-for way in mib:
-    print(f"{way:6} {ms[way]:7.1f} ms ", *(f"{round(n):4}" for n in mib[way]))
+state = torch.load("big.pt")
+jobs = {
+    "mapped": lambda: torch.load("big.pt", mmap=True),
+    "tiny": lambda: torch.load("tiny.pt", mmap=True),
+    "copied": lambda: torch.load("big.pt"),
+    "cloned": lambda: [tensor.clone() for tensor in state.values()],
+}
+times = {way: [] for way in jobs}
+for _ in range(5):
+    for way, job in jobs.items():
+        times[way].append(min(timeit.repeat(job, number=1, repeat=2)) * 1e3)
+ms = {way: statistics.median(series) for way, series in times.items()}
+titles = ["map the file", "map four numbers", "copy the file", "clone the tensors"]
+for title, (way, series) in zip(titles, times.items(), strict=True):
+    print(f"{title:18} {ms[way]:5.1f} ms (from {min(series):.1f} to {max(series):.1f})")
 
 measured = {"mib": mib, "ms": ms, "file_mib": os.path.getsize("big.pt") / 2**20}
-assert ms["copied"] > 5 * ms["mapped"], "Mapping opens the file over five times faster."
+assert ms["copied"] > 15 * ms["mapped"], "Mapping opens the file over 15 times faster."
+assert 1 / 3 < ms["mapped"] / ms["tiny"] < 3, (
+    "Mapping it takes as long as mapping four numbers, to a factor of three."
+)
+assert 1 / 4 < ms["copied"] / ms["cloned"] < 4, (
+    "Copying it takes as long as cloning its tensors, to a factor of four."
+)
 assert mib["mapped"][0] < mib["copied"][0] / 10, (
     "Just after opening, the mapped file takes under a tenth of the memory."
 )
-assert mib["mapped"][-1] > 0.8 * mib["copied"][-1], (
+assert 0.8 < mib["mapped"][-1] / mib["copied"][-1] < 1.2, (
     "Once every tensor has been read, it takes about as much memory as the copy."
 )
