@@ -1,6 +1,6 @@
 """Drawings for Part 10, Shipping."""
 
-from _style import ACCENT, COOL, MUTED, SMALL, arrow, box, canvas, chart, label
+from _style import ACCENT, COOL, FILL, INK, LINE, MUTED, SMALL, arrow, box, canvas, chart, label
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
@@ -63,19 +63,56 @@ def three_captures(records: Records, _: Translate) -> Figure:
     return figure
 
 
-def outlier_error(records: Records, _: Translate) -> Figure:
-    run = records["int8_weights"]
-    figure, axes = chart(2.4)
-    lines = [
-        ("one_scale", "s--", COOL, _("One scale for the layer")),
-        ("per_row", "o-", ACCENT, _("A scale for each row")),
+def cache_triangle(records: Records, _: Translate) -> Figure:
+    figure, axes = canvas(2.85)
+    cell, calls = 0.22, 8
+    for left, title, cached in (1.1, _("Without a cache"), False), (3.4, _("With a cache"), True):
+        middle = left + cell * calls / 2
+        label(axes, middle, 0.14, title, weight="bold")
+        label(axes, middle, 2.27, _("Place in the text"), size=SMALL, color=MUTED)
+        for call in range(calls):
+            for place in range(calls):
+                tone = "cool" if cached and place < call else "accent"
+                tone = "empty" if place > call else tone
+                box(axes, left + place * cell, 0.35 + call * cell, 0.18, 0.18, tone=tone)
+    for call in 0, calls - 1:
+        name = _("Call {number}").format(number=call + 1)
+        label(axes, 0.98, 0.44 + call * cell, name, ha="right", size=SMALL)
+    arrow(axes, (0.8, 0.62), (0.8, 1.8))
+    for x, tone, text in (1.1, "accent", _("computed")), (3.4, "cool", _("read from the cache")):
+        box(axes, x, 2.56, 0.18, 0.18, tone=tone)
+        label(axes, x + 0.26, 2.65, text, ha="left", size=SMALL)
+    return figure
+
+
+def step_shares(records: Records, _: Translate) -> Figure:
+    run = records["token_rate"]
+    rows = list(run["rows"].values())
+    figure, axes = chart(2.9)
+    names = [
+        _("Width {width}, batch {batch}").format(width=f"{row['width']:,}", batch=row["batch"])
+        for row in rows
     ]
-    for key, style, colour, name in lines:
-        percent = [100 * error for error in run[key]]
-        axes.plot(run["factors"], percent, style, color=colour, label=name)
-    axes.set_xlabel(_("The outlier, as a multiple of the largest other weight"))
-    axes.set_ylabel(_("Median error (%)"))
-    axes.legend(frameon=False, fontsize=SMALL)
+    ends = [0.0] * len(rows)
+    parts = [
+        ("overhead", LINE, _("Overhead")),
+        ("products", COOL, _("Products")),
+        ("attention", ACCENT, _("Attention")),
+    ]
+    for key, colour, title in parts:
+        shares = [100 * (run | row)[key] / row["step"] for row in rows]
+        axes.barh(names, shares, 0.5, left=ends, color=colour, label=title)
+        ends = [end + share for end, share in zip(ends, shares, strict=True)]
+    rest = [max(0, 100 - end) for end in ends]
+    axes.barh(names, rest, 0.5, left=ends, color=FILL, label=_("The rest"))
+    predicted = [100 * row["predicted"] / row["step"] for row in rows]
+    above = [index - 0.38 for index in range(len(rows))]
+    axes.plot(predicted, above, "v", color=INK, markersize=6, label=_("Predicted"))
+    axes.axvline(100, color=MUTED, lw=0.8, zorder=0)
+    axes.set_xlim(0, max(100, *ends) + 3)
+    axes.invert_yaxis()
+    axes.set_xlabel(_("Share of the measured step (%)"))
+    figure.legend(frameon=False, fontsize=SMALL, loc="outside upper center", ncols=3)
     return figure
 
 
