@@ -22,6 +22,25 @@ def batch():
     return torch.randn(64, 256, generator=torch.Generator().manual_seed(0))
 
 
+def surprises(rank):
+    norm = nn.BatchNorm1d(256)
+    ddp = DistributedDataParallel(norm)
+    ddp(batch() + rank).sum().backward()
+    means = [norm.running_mean.clone()]
+    ddp.eval()(batch())
+    means.append(norm.running_mean)
+
+    layer, error = nn.Linear(256, 1), ""
+    layer.unused = nn.Parameter(torch.zeros(1))
+    ddp = DistributedDataParallel(layer)
+    ddp(batch()).sum().backward()
+    try:
+        ddp(batch())
+    except RuntimeError as raised:
+        error = str(raised)
+    return means, error
+
+
 def work(rank):
     model = build(seed=rank)  # on purpose: the ranks start with different weights
     ddp = DistributedDataParallel(model, bucket_cap_mb=0.5)
@@ -44,11 +63,11 @@ def work(rank):
     gradients = [p.grad.clone() for p in model.parameters()]
     with ddp.no_sync():
         steps["no_sync"] = step()
-    return steps, gradients
+    return steps, gradients, *surprises(rank)
 
 
 if __name__ == "__main__":
-    (steps, zero), (_, one) = on_two_ranks(work)
+    (steps, zero, means, unused), (_, one, other_means, _) = on_two_ranks(work)
     alone = build(seed=0)
     alone(batch()).square().mean().backward()
     pairs = zip(zero, alone.parameters(), strict=True)
@@ -69,3 +88,9 @@ if __name__ == "__main__":
         "In the second step, sending starts before backward reaches the first layer."
     )
     assert sends["no_sync"] == 0, "Under no_sync, no gradient is sent."
+    assert "Expected to have finished reduction" in unused, (
+        "An unused parameter is reported by the next forward pass, not by backward."
+    )
+    assert [torch.equal(means[0], mean) for mean in other_means] == [False, True], (
+        "The next forward pass overwrites rank 1's running mean with rank 0's."
+    )

@@ -45,6 +45,6 @@ if __name__ == "__main__":
     assert zero["loss"] == one["loss"] == 101, (
         "Collectives are paired by order: a loss is added to a count, with no error."
     )
-    assert "Timed out" in zero.get("error", "") and zero["waited_s"] > 0.9, (
+    assert "Timed out" in zero.get("error", "") and 0.9 < zero["waited_s"] < 10, (
         "The rank that made the call waits for the whole timeout and gets the error."
     )

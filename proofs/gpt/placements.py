@@ -36,15 +36,17 @@ def work(rank):
     h = run("h = x @ w1", lambda: x @ w1)
     h = run("h = relu(h)", lambda: torch.relu(h))
     y = run("y = h @ w2", lambda: h @ w2)
+    sums = [y.sum().item(), y.to_local().sum().item(), y.sum().full_tensor().item()]
     y = run("y.redistribute", lambda: y.redistribute(mesh, [Replicate()]))
-    return rows, ((y.to_local() - expected).norm() / expected.norm()).item()
+    return rows, sums, ((y.to_local() - expected).norm() / expected.norm()).item()
 
 
 if __name__ == "__main__":
-    (rows, error), _ = on_two_ranks(work)
+    (rows, (item, term, total), error), _ = on_two_ranks(work)
     print(f"{'':16}{'placement':15}{'on one rank':14}collectives")
     for line, row in rows.items():
         print(f"{line:16}{row['placement']:15}{row['local']!s:14}{row['messages']}")
+    print(f"\nthe sum of y by item(): {item:,.0f}; by full_tensor(): {total:,.0f}")
     measured = {"steps": list(rows.values())}
 
     assert rows["y = h @ w2"]["placement"] == "Partial(sum)", (
@@ -54,3 +56,4 @@ if __name__ == "__main__":
         "Both layers run with no traffic, and one collective finishes the result."
     )
     assert error < 1e-5, "The result matches the uncut network, up to rounding."
+    assert item == term != total, "On a partial sum, item() gives this rank's term."
