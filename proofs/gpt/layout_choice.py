@@ -39,7 +39,9 @@ def step_time(layout, link):
     sent = plan(MODEL, **layout)["sent"]
     share = {kind: sent[kind] / speed[kind] / arithmetic for kind in sent}
     bubble = (stages - 1) / micro
-    return max(1, share["data"]) + share["tensor"] + share["stages"] + bubble
+    # FSDP sends all through the step, but DDP only in the last backward pass.
+    hidden = min(share["data"], 1 if layout.get("shard") else 2 / 3 / micro)
+    return 1 + bubble + sum(share.values()) - hidden
 
 
 rows = {}

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from _style import ACCENT, MUTED, SMALL, arrow, box, canvas, label
+from _style import ACCENT, COOL, INK, LINE, MUTED, SMALL, arrow, box, canvas, chart, label
 from matplotlib.figure import Figure
 
 from proofbook import Records, Translate
@@ -28,6 +28,90 @@ def all_reduce_halves(records: Records, _: Translate) -> Figure:
             arrow(axes, (left + share, tops[1] + cell), (source + share, tops[2]))
     label(axes, 1.55, 1.0, _("reduce-scatter"), ha="right")
     label(axes, 1.55, 1.95, _("all-gather"), ha="right")
+    return figure
+
+
+def ring_laps(records: Records, _: Translate) -> Figure:
+    trace = records["ring_bytes"]["trace"]
+    size, steps = len(trace), len(trace[0])
+    figure, axes = canvas(3.1)
+    cell, high, pitch = 0.4, 0.28, 0.6
+    total = trace[0][-1][0]
+
+    def corner(rank: int, step: int, index: int) -> tuple[float, float]:
+        return 1.4 + rank * 1.37 + index * cell, 0.35 + step * pitch
+
+    for rank, states in enumerate(trace):
+        label(axes, corner(rank, 0, 1)[0] + cell / 2, 0.15, _("rank {n}").format(n=rank))
+        for step, values in enumerate(states):
+            for index, value in enumerate(values):
+                x, y = corner(rank, step, index)
+                changed = step > 0 and value != states[step - 1][index]
+                tone = "accent" if changed else "cool" if value == total else "plain"
+                box(axes, x, y, cell, high, f"{value:0{size}}", tone=tone, code=True)
+                if changed:
+                    x0, y0 = corner((rank - 1) % size, step - 1, index)
+                    arrow(axes, (x0 + cell / 2, y0 + high), (x + cell / 2, y), lw=0.7)
+    laps = ((1, size - 1, _("reduce-scatter")), (size, steps - 1, _("all-gather")))
+    label(axes, 1.22, 0.35 + high / 2, _("start"), ha="right", size=SMALL)
+    for first, last, word in laps:
+        top, bottom = corner(0, first, 0)[1], corner(0, last, 0)[1] + high
+        axes.plot([1.3, 1.3], [top, bottom], color=MUTED, lw=0.8)
+        label(axes, 1.22, (top + bottom) / 2, word, ha="right", size=SMALL)
+    return figure
+
+
+def message_fit(records: Records, _: Translate) -> Figure:
+    run = records["message_cost"]
+    figure, axes = chart(3.1)
+    series = (
+        ("default", _("default scheduling"), ACCENT, 0.87),
+        ("polite", _("polite threads"), COOL, 1.15),
+    )
+    for name, word, color, shift in series:
+        calls = [(int(size) * shift, ms) for size, row in run[name]["ms"].items() for ms in row]
+        axes.scatter(*zip(*calls, strict=True), s=9, color=color, alpha=0.55, lw=0, label=word)
+    sizes = [10 ** (power / 10) for power in range(14, 73)]
+    model = [run["latency_ms"] + size / run["gb_per_s"] / 1e6 for size in sizes]
+    axes.plot(sizes, model, color=INK, lw=1, label=_("the fit"))
+    axes.axvline(run["even_kb"] * 1e3, color=LINE, lw=0.8, ls="--", zorder=0)
+    axes.set(xscale="log", yscale="log", xlabel=_("size of the tensor"))
+    axes.set_xticks([1e2, 1e3, 1e4, 1e5, 1e6, 1e7])
+    axes.set_xticklabels(["100 B", "1 kB", "10 kB", "100 kB", "1 MB", "10 MB"])
+    axes.yaxis.set_major_formatter("{x:g}")
+    axes.set_yticks([0.1, 1, 10])
+    axes.minorticks_off()
+    axes.set_title(_("milliseconds for one all-reduce"), loc="left", size=SMALL, color=MUTED)
+    figure.legend(loc="outside lower center", ncols=3, frameon=False, fontsize=SMALL, markerscale=2)
+    return figure
+
+
+def overlap_timeline(records: Records, _: Translate) -> Figure:
+    run = records["ddp_overlap"]
+    figure, axes = canvas(2.75)
+    left, high = 0.85, 0.28
+    scale = 4.45 / max(run[name]["ms"] for name in ("one", "many"))
+    for panel, (name, title) in enumerate((("one", _("One bucket")), ("many", _("Small buckets")))):
+        top, step = 0.05 + panel * 1.2, run[name]
+        label(axes, left, top + 0.1, title, ha="left")
+        for y, word in ((top + 0.27, _("core")), (top + 0.67, _("wire"))):
+            label(axes, left - 0.1, y + high / 2, word, ha="right", color=MUTED, size=SMALL)
+        last_ready, _start, last_sent = step["log"][-1]
+        for start, end, word, tone in (
+            (0, step["forward_ms"], _("forward"), "plain"),
+            (step["forward_ms"], last_ready, _("backward"), "cool"),
+            (last_ready, last_sent, "", "empty"),
+        ):
+            x, width = left + start * scale, (end - start) * scale
+            box(axes, x, top + 0.27, width, high, word, tone=tone, size=SMALL)
+        for ready, start, end in step["log"]:
+            x = left + start * scale
+            box(axes, x, top + 0.67, (end - start) * scale, high, tone="accent")
+            axes.plot([left + ready * scale, x], [top + 0.55, top + 0.67], color=ACCENT, lw=0.8)
+    axes.plot([left, left + 4.45], [2.42, 2.42], color=LINE, lw=0.8)
+    for ms in range(0, int(4.2 / scale) + 1, 10):
+        axes.plot([left + ms * scale] * 2, [2.42, 2.47], color=LINE, lw=0.8)
+        label(axes, left + ms * scale, 2.6, _("{n} ms").format(n=ms), size=SMALL)
     return figure
 
 
@@ -85,39 +169,24 @@ def fsdp_sequence(records: Records, _: Translate) -> Figure:
     return figure
 
 
-def _slots(orders: list[str]) -> dict[tuple[int, str, int], int]:
-    """The earliest slot of each (rank, pass, microbatch), if every pass takes one slot."""
-    queues = [
-        [(rank, kind, order[:index].count(kind)) for index, kind in enumerate(order)]
-        for rank, order in enumerate(orders)
-    ]
-    slots: dict[tuple[int, str, int], int] = {}
-    for slot in range(sum(map(len, orders))):
-        for queue in filter(None, queues):
-            rank, kind, microbatch = queue[0]
-            sender = rank - 1 if kind == "F" else rank + 1
-            arrived = slots.get((sender, kind, microbatch), slot) < slot
-            if arrived or sender not in range(len(orders)):
-                slots[queue.pop(0)] = slot
-    return slots
-
-
 def pipeline_schedules(records: Records, _: Translate) -> Figure:
+    runs = records["pipeline"]
     figure, axes = canvas(2.35)
-    left, cell = 0.8, 0.45
+    left = 0.8
+    scale = 4.5 / max(runs[name]["passes"][0][-1][2] for name in ("gpipe", "1f1b"))
     for panel, (name, title) in enumerate((("gpipe", "GPipe"), ("1f1b", "1F1B"))):
         top = 0.05 + panel * 1.18
         label(axes, left, top + 0.1, title, ha="left")
-        orders = records["pipeline"][name]["orders"]
-        slots = _slots(orders)
-        for rank in range(len(orders)):
+        whole = runs[name]["passes"][0][-1][2] * scale
+        for rank, passes in enumerate(runs[name]["passes"]):
             y = top + 0.27 + rank * 0.37
             word = _("rank {n}").format(n=rank)
             label(axes, left - 0.1, y + 0.16, word, ha="right", color=MUTED, size=SMALL)
-            for slot in range(max(slots.values()) + 1):
-                box(axes, left + slot * cell, y, cell, 0.32, tone="empty")
-        for (rank, kind, microbatch), slot in slots.items():
-            x, y = left + slot * cell, top + 0.27 + rank * 0.37
-            tone = "cool" if kind == "F" else "accent"
-            box(axes, x, y, cell, 0.32, f"{kind}{microbatch + 1}", tone=tone, code=True)
+            box(axes, left, y, whole, 0.32, tone="empty")
+            seen: Counter[str] = Counter()
+            for kind, start, end in passes:
+                seen[kind] += 1
+                x, width = left + start * scale, (end - start) * scale
+                tone = "cool" if kind == "F" else "accent"
+                box(axes, x, y, width, 0.32, f"{kind}{seen[kind]}", tone=tone, code=True)
     return figure
