@@ -42,13 +42,10 @@ measured = {
     "step": count(lambda: model(x).sum().backward()),
     "step_with_x": count(lambda: model(x.clone().requires_grad_()).sum().backward()),
     "relu": count(lambda: x.relu()),
+    "vector": count(lambda: x @ x[0]),
     "attention": count(lambda: scaled_dot_product_attention(q, q, q)),
     "attention_spelled_out": count(lambda: (q @ q.mT / 32**0.5).softmax(-1) @ q),
 }
-print("\nFlopCounterMode:")
-for name, flops in measured.items():
-    print(f"{name:<43}{flops:>12,}")
-measured["products"] = products
 
 assert len(products) == 5, "One step of the example runs five matrix products."
 assert measured["step"] == sum(products), "The counter adds 2mkn for each product."
@@ -58,3 +55,4 @@ assert measured["step_with_x"] == 3 * measured["forward"], (
 assert measured["relu"] == measured["attention"] == 0, (
     "The counter gives zero for ReLU and for the fused attention operator on a CPU."
 )
+assert measured["vector"] == 0, "It gives zero for a matrix times a vector, too."

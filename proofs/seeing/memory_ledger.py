@@ -23,10 +23,8 @@ measured = {}
 def note(stage, moment="current"):
     ledger = tracker.get_tracker_snapshot(moment)[x.device]
     measured[stage] = {kind: ledger[kind] for kind in KINDS}
-    print(f"{stage:<10}", *(f"{ledger[kind]:>11,}" for kind in KINDS))
 
 
-print(" " * 10, *(f"{kind:>11}" for kind in KINDS))
 with tracker:
     note("start")
     loss = model(x).sum()
@@ -38,6 +36,7 @@ with tracker:
     optimizer.zero_grad()
     note("zero_grad")
 note("peak", moment="peak")
+print(f"bytes at the peak: {sum(measured['peak'].values()):,}")
 
 weights = 4 * (128 * 256 + 256 + 256 * 10 + 10)
 hidden = 4 * 64 * 256

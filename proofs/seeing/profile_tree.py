@@ -4,6 +4,8 @@
 # ///
 """Profile one forward pass and print which operator called which."""
 
+import statistics
+
 import torch
 from torch import nn
 from torch.profiler import ProfilerActivity, profile
@@ -37,19 +39,28 @@ print(f"{'':<22}{'total µs':>10}{'self µs':>10}")
 for root in best:
     show(root)
 
+# In every pass, the share of the first linear that each of two self times takes.
+shares = {"linear": [], "addmm": []}
+for first, _, _ in passes:
+    for name, event in (("linear", first), ("addmm", first.cpu_children[-1])):
+        shares[name].append(event.self_cpu_time_total / first.cpu_time_total)
+print("\nShare of the first linear, in the middle half of the passes:")
+for name, series in shares.items():
+    low, shares[name], high = statistics.quantiles(series)
+    print(f"self time of {name:<7}{low:6.1%} to {high:.1%}")
+
 linear = best[0]
 children = {child.name: child for child in linear.cpu_children}
 measured = {
     "rows": rows,
+    "shares": shares,
     "events": len(rows),
     "linear_total_us": linear.cpu_time_total,
     "linear_self_us": linear.self_cpu_time_total,
     "addmm_self_us": children["aten::addmm"].self_cpu_time_total,
 }
 assert list(children) == ["aten::t", "aten::addmm"], "linear calls t and then addmm."
-assert measured["linear_self_us"] < measured["linear_total_us"] / 2, (
-    "Most of the time in linear belongs to the operators that it calls."
+assert shares["linear"] < 0.1, (
+    "In the median pass, the self time of the first linear is under a tenth of it."
 )
-assert measured["addmm_self_us"] > measured["linear_total_us"] / 2, (
-    "Over half of the time in the first linear is the self time of addmm."
-)
+assert shares["addmm"] > 2 / 3, "Over two thirds of it is the self time of addmm."
