@@ -4,9 +4,7 @@ from _style import (
     ACCENT,
     ACCENT_FILL,
     COOL,
-    COOL_FILL,
     FILL,
-    LINE,
     MUTED,
     SMALL,
     arrow,
@@ -38,7 +36,7 @@ def timing_scatter(records: Records, _: Translate) -> Figure:
     axes.yaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
     axes.yaxis.set_minor_formatter(NullFormatter())
     axes.set_xlabel(_("Calls, in order"))
-    axes.set_ylabel(_("Time (µs, log scale)"))
+    axes.set_title(_("Time (µs, log scale)"), loc="left", color=MUTED, size=SMALL)
     return figure
 
 
@@ -63,7 +61,7 @@ def profile_flames(records: Records, _: Translate) -> Figure:
 
 
 def listening_posts(records: Records, _: Translate) -> Figure:
-    figure, axes = canvas(3.35)
+    figure, axes = canvas(3.6)
     posts = [
         (_("Module"), _("Hooks"), "Linear"),
         (_("Dispatcher's entrance"), _("Profiler"), "linear, t, addmm, copy_, ..."),
@@ -81,29 +79,8 @@ def listening_posts(records: Records, _: Translate) -> Figure:
             label(axes, 3.02, y + 0.32, heard, ha="left", code=True)
     axes.plot([0.6, 0.35, 0.35], [3.01, 3.01, 1.0], color=COOL, linewidth=1)
     arrow(axes, (0.35, 1.0), (0.6, 1.0), color=COOL, shrinkA=0)
-    label(axes, 0.2, 2.0, _("calls made by a kernel"), rotation=90, color=COOL, size=SMALL)
-    return figure
-
-
-def memory_stages(records: Records, _: Translate) -> Figure:
-    ledger = records["memory_ledger"]
-    stages = ["start", "forward", "backward", "step", "zero_grad"]
-    kinds = [
-        ("Parameter", _("Parameters"), LINE),
-        ("Optstate", _("Optimizer state"), COOL_FILL),
-        ("Gradient", _("Gradients"), COOL),
-        ("Activation", _("Activations"), ACCENT),
-    ]
-    figure, axes = chart(2.7)
-    left = [0.0] * len(stages)
-    for kind, name, colour in kinds:
-        sizes = [ledger[stage][kind] / 1024 for stage in stages]
-        axes.barh(stages, sizes, 0.66, left, color=colour, label=name)
-        left = [start + size for start, size in zip(left, sizes, strict=True)]
-    axes.invert_yaxis()
-    axes.set_xlim(0, max(left) * 1.04)
-    axes.set_xlabel(_("Live tensors after the stage (KiB)"))
-    axes.legend(frameon=False, fontsize=SMALL, loc="upper right", borderaxespad=0)
+    axes.plot([0.35, 0.35], [3.01, 3.3], ":", color=COOL, linewidth=1)
+    label(axes, 0.25, 3.42, _("calls made by a kernel"), ha="left", color=COOL, size=SMALL)
     return figure
 
 
