@@ -117,9 +117,10 @@ def step_timeline(records: Records, _: Translate) -> Figure:
         axes.plot(totals, color=INK, linewidth=0.5)
         peak = totals.index(max(totals))
         axes.plot([peak], [totals[peak]], "o", color=INK, markersize=4)
-        label(axes, peak + 8, totals[peak], _("peak"), ha="left", size=SMALL)
+        label(axes, peak + 8, totals[peak] + 1.6, _("peak"), ha="left", size=SMALL)
         axes.set_title(title, loc="left", color=MUTED, size=SMALL)
     panels[1].set_xlim(left=0)
+    panels[1].set_ylim(0, panels[1].get_ylim()[1] * 1.08)
     panels[1].set_xlabel(_("Operators, in order: forward, backward, optimizer"))
     figure.legend(areas, names, loc="outside upper center", ncols=2, frameon=False, fontsize=SMALL)
     return figure
