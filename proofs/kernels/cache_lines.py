@@ -2,46 +2,55 @@
 # requires-python = ">=3.11"
 # dependencies = ["torch==2.13.0", "numpy==2.4.6"]
 # ///
-"""The same additions on the same number of elements, laid out differently."""
+"""What a stride costs, in the cache and in memory, and when two strides disagree."""
 
-import timeit
+from functools import partial
 
 import torch
+from _turns import print_spread, time_in_turns
 
 torch.set_num_threads(1)
+STRIDES = (1, 2, 4, 8, 16)
+pool = torch.ones(2**26)
+views = {}
+for stride in STRIDES:
+    # The first 128 KiB again and again, or all 256 MiB once.
+    views["cache", stride] = pool[: 2**15 : stride].expand(128 * stride, -1)
+    views["memory", stride] = pool[::stride]
+sums = time_in_turns({key: view.sum for key, view in views.items()}, rounds=7)
+ns = {key: sums[key]["ms"] * 1e6 / view.numel() for key, view in views.items()}
 
+a, b, wide = torch.ones(2048, 2048), torch.ones(2048, 2048), torch.ones(2048, 2064)
+pairs = {
+    "neither": (a, b),
+    "both": (a.t(), b.t()),
+    "one": (a, b.t()),
+    "padded": (a, wide[:, :2048].t()),
+}
+jobs = {name: partial(torch.Tensor.add_, *pair) for name, pair in pairs.items()}
+times = time_in_turns(jobs, rounds=9)
+adds = {name: row["ms"] for name, row in times.items()}
+for name, (x, y) in pairs.items():
+    print(f"{x.stride()!s:9} += {y.stride()!s:9} {adds[name]:6.2f} ms")
+print_spread([*sums.values(), *times.values()])
 
-def best_ms(work, *args):
-    return min(timeit.repeat(lambda: work(*args), number=1, repeat=9)) * 1e3
+rows = [
+    {"stride": s, "cache": ns["cache", s], "memory": ns["memory", s]} for s in STRIDES
+]
+measured = {
+    "sums": rows,
+    "adds": adds,
+    "spread_cost": ns["memory", 16] / ns["memory", 1],
+}
 
-
-COUNT = 2**20
-pool = torch.rand(32 * COUNT)
-measured = {"sums": []}
-for stride in (1, 2, 4, 8, 16, 32):
-    ms = best_ms(torch.sum, pool[::stride][:COUNT])
-    measured["sums"].append({"stride": stride, "ms": ms})
-    print(f"sum of {COUNT:,} elements, stride {stride:2}: {ms:6.2f} ms")
-
-a, b = torch.rand(2048, 2048), torch.rand(2048, 2048)
-pairs = {"neither": (a, b), "both": (a.t(), b.t()), "one": (a, b.t())}
-adds = {}
-for _ in range(3):  # taking turns, so that a busy moment spoils no case alone
-    for name, pair in pairs.items():
-        ms = best_ms(torch.Tensor.add_, *pair)
-        adds[name] = min(ms, adds.get(name, ms))
-print()
-for transposed, ms in adds.items():
-    print(f"a += b, {transposed:>7} transposed: {ms:6.2f} ms")
-
-times = {row["stride"]: row["ms"] for row in measured["sums"]}
-measured |= {"adds": adds, "spread_cost": times[16] / times[1]}
-
-assert times[16] > 3 * times[1], (
-    "Summing elements that lie 16 apart takes over three times as long as neighbours."
+assert 16 / 3 < measured["spread_cost"] < 16 * 3, (
+    "From memory, every 16th element takes as long as all, within a factor of three."
 )
-assert adds["both"] < 2 * adds["neither"], (
-    "Transposing both operands costs less than twice as much as transposing neither."
+assert ns["memory", 16] > 2 * ns["cache", 16], (
+    "From the cache, an element at that stride costs less than half as much."
+)
+assert 1 / 2 < adds["both"] / adds["neither"] < 2, (
+    "Transposing both operands changes the time by less than a factor of two."
 )
 assert adds["one"] > 3 * adds["both"], (
     "Transposing one operand costs over three times as much as transposing both."

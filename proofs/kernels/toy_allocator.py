@@ -1,17 +1,18 @@
 # /// script
 # requires-python = ">=3.11"
-# dependencies = ["torch==2.13.0"]
+# dependencies = ["torch==2.13.0", "numpy==2.4.6"]
 # [tool.proofbook]
 # timed = false
 # ///
 """A simulation of one segment of the GPU allocator, with sizes from its header."""
 
 import re
-from importlib.util import find_spec
 from pathlib import Path
 
-include = Path(find_spec("torch").origin).parent / "include"
-header = (include / "c10/core/AllocatorConfig.h").read_text(encoding="utf-8")
+from torch.utils.cpp_extension import include_paths
+
+places = [Path(folder, "c10/core/AllocatorConfig.h") for folder in include_paths()]
+header = next(path for path in places if path.exists()).read_text(encoding="utf-8")
 sizes = {name: int(n) for name, n in re.findall(r"size_t (k\w+) = (\d+);", header)}
 segment = int(re.search(r"large_segment_size_\{(\d+)\}", header)[1]) // 2**20
 
@@ -55,10 +56,8 @@ free("c")
 fits_joined = allocate("f", spare)
 show()
 
-assert not fits_apart, (
-    "In the simulation, a request fails though the free blocks add up to its size."
-)
-assert fits_joined, "In the simulation, it succeeds once the free blocks can join."
+# This checks the simulation, and is no claim about PyTorch.
+assert fits_joined and not fits_apart
 
 measured = {
     "states": states,

@@ -30,12 +30,7 @@ for name, run in measured.items():
     run["busy"] = sum(end - start for start, end in run["device"]) / run["end"]
     print(f"{name:8} {run['host'][-1][1]:12} {run['end']:13} {run['busy']:13.0%}")
 
-assert simulate(0.25)["end"] > 0.9 * measured["short"]["end"], (
-    "In the simulation, halving kernels that are already short saves under a tenth."
-)
-assert measured["long"]["end"] > 2 * measured["long"]["host"][-1][1], (
-    "In the simulation, the host is done with long kernels in under half the time."
-)
-assert measured["waiting"]["end"] == 6 * (1 + 2), (
-    "In the simulation, waiting after each kernel makes host and device time add up."
-)
+# These check the simulation, and are no claims about PyTorch.
+assert simulate(0.25)["end"] > 0.9 * measured["short"]["end"]
+assert measured["long"]["end"] > 2 * measured["long"]["host"][-1][1]
+assert measured["waiting"]["end"] == 6 * (1 + 2)

@@ -4,34 +4,49 @@
 # [tool.proofbook]
 # needs = ["x86_64"]
 # ///
-"""One kernel, compiled twice: for any x86 processor, and for those with AVX2."""
+"""One kernel, compiled for any x86 processor and for this one's vectors."""
 
 import os
-import subprocess
+import statistics
 import sys
+from subprocess import PIPE, Popen
 
 # PyTorch reads the setting once, so each build needs a process of its own.
 TIMING = """
-import timeit, torch
+import sys, timeit, torch
 torch.set_num_threads(1)
 x = torch.randn(16384)
 out = torch.empty_like(x)
-runs = timeit.repeat(lambda: torch.sigmoid(x, out=out), number=20, repeat=200)
-print(torch.backends.cpu.get_cpu_capability(), min(runs) / 20 * 1e6)
+print(torch.backends.cpu.get_cpu_capability(), flush=True)
+for request in sys.stdin:
+    seconds = timeit.timeit(lambda: torch.sigmoid(x, out=out), number=50)
+    print(seconds / 50 * 1e6, flush=True)
 """
 
-measured, builds = {}, []
-for wanted in ("default", "avx2"):
-    environment = os.environ | {"ATEN_CPU_CAPABILITY": wanted}
-    command = [sys.executable, "-c", TIMING]
-    build, us = subprocess.check_output(command, env=environment, text=True).split()
-    builds.append(build)
-    measured[f"{wanted}_us"] = float(us)
-    print(f"{build:8} sigmoid of 16,384 elements: {float(us):5.1f} µs")
 
-measured["gain"] = measured["default_us"] / measured["avx2_us"]
+def start(**settings):
+    command, environment = [sys.executable, "-c", TIMING], os.environ | settings
+    return Popen(command, env=environment, stdin=PIPE, stdout=PIPE, text=True)
 
-assert builds == ["DEFAULT", "AVX2"], (
-    "One installation holds both builds, and picks one when it runs."
-)
-assert measured["gain"] > 1.5, "The AVX2 sigmoid is over 1.5 times as fast."
+
+with start(ATEN_CPU_CAPABILITY="default") as plain, start() as chosen:
+    times = {plain: [], chosen: []}
+    builds = [child.stdout.readline().strip() for child in times]
+    for _ in range(50):
+        for child, us in times.items():
+            print(file=child.stdin, flush=True)
+            us.append(float(child.stdout.readline()))
+
+print("sigmoid of 16,384 elements:")
+for build, us in zip(builds, times.values(), strict=True):
+    print(f"{build:8} best {min(us):5.1f} µs, median {statistics.median(us):5.1f} µs")
+measured = {"default_us": min(times[plain]), "chosen_us": min(times[chosen])}
+measured |= {"chosen": builds[1], "gain": min(times[plain]) / min(times[chosen])}
+
+assert builds[0] == "DEFAULT", "An environment variable selects the plain build."
+if builds[1] == "DEFAULT":
+    print("PyTorch chose no vector build here, so there is nothing to compare")
+else:
+    assert measured["gain"] > 1.5, (
+        "The build that PyTorch chooses for itself is over 1.5 times as fast."
+    )
