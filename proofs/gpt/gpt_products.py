@@ -36,6 +36,7 @@ def best_ms(jobs, rounds):
     return {name: min(t) * 1e3 for name, t in times.items()}
 
 
+print("the five products:")
 products, jobs = {}, {}
 for name, layer in layers.items():
     x, w = torch.randn(BATCH * CONTEXT, layer.in_features), layer.weight.t()
@@ -48,7 +49,7 @@ for name, layer in layers.items():
         "least_ms": least / 1e6,
     }
     jobs[name] = partial(torch.mm, x, w, out=out)
-for name, ms in best_ms(jobs, rounds=30).items():
+for name, ms in best_ms(jobs, rounds=300).items():
     products[name] |= {"ms": ms, "gflops": products[name]["flops"] / ms / 1e6}
 
 print("\nthe first layer of the MLP, on one sequence:")

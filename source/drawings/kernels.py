@@ -1,16 +1,18 @@
 """Drawings of Part 8, Kernels & Hardware."""
 
-from _style import ACCENT, COOL, FILL, LINE, MUTED, SMALL, box, canvas, chart, label
+from _style import ACCENT, COOL, COOL_FILL, FILL, LINE, MUTED, SMALL, box, canvas, chart, label
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
 from proofbook import Records, Translate
 
+Cell = tuple[int, int]
+
 
 def batch_roofline(records: Records, _: Translate) -> Figure:
     batches = records["three_limits"]["batches"]
-    peak = max(batch["gflops"] for batch in batches)
-    bandwidth = max(batch["gflops"] / batch["intensity"] for batch in batches)
+    roofs = records["chip_roofs"]
+    peak, bandwidth = roofs["gflops"]["vector"], roofs["gb_per_s"]["memory"]
     left, ridge, right = 0.25, peak / bandwidth, 256
     lowest = min(bandwidth * left, *(batch["gflops"] for batch in batches))
 
@@ -52,6 +54,67 @@ def cache_line_use(records: Records, _: Translate) -> Figure:
                 axes.add_patch(Rectangle(corner, cell, 0.3, fc=fill, ec=LINE, lw=0.5))
     for row, stride in enumerate((1, 4, 16)):
         label(axes, left - 0.1, 0.51 + row * 0.46, _("stride {n}").format(n=stride), ha="right")
+    return figure
+
+
+def product_tile(records: Records, _: Translate) -> Figure:
+    figure, axes = canvas(2.95)
+    cell, rows, inner, columns = 0.15, 8, 7, 10
+    tile_rows, tile_columns, k = range(4, 8), range(4, 6), 2
+    left, top = 2.35, 1.35  # the corner of C
+
+    def grid(x: float, y: float, height: int, width: int, fills: dict[Cell, str]) -> None:
+        for i in range(height):
+            for j in range(width):
+                corner, fill = (x + j * cell, y + i * cell), fills.get((i, j), FILL)
+                axes.add_patch(Rectangle(corner, cell, cell, fc=fill, ec=LINE, lw=0.5))
+
+    a_left, b_top = left - (inner + 1) * cell, top - (inner + 1) * cell
+    strip = [COOL if n == k else COOL_FILL for n in range(inner)]
+    grid(a_left, top, rows, inner, {(i, n): strip[n] for i in tile_rows for n in range(inner)})
+    grid(
+        left, b_top, inner, columns, {(n, j): strip[n] for j in tile_columns for n in range(inner)}
+    )
+    grid(left, top, rows, columns, {(i, j): ACCENT for i in tile_rows for j in tile_columns})
+
+    right = left + columns * cell + 0.1
+    label(axes, a_left - 0.12, top + cell / 2, "A", code=True)
+    label(axes, left - 0.12, b_top + cell / 2, "B", code=True)
+    label(axes, right, top + cell / 2, "C", code=True, ha="left")
+    note = {"size": SMALL, "color": COOL}
+    label(axes, a_left - 0.1, top + 6 * cell, _("four loads"), ha="right", **note)
+    label(axes, right, b_top + (k + 0.5) * cell, _("two loads"), ha="left", **note)
+    below = top + rows * cell + 0.2
+    label(axes, left + 5 * cell, below, _("eight sums, in registers"), size=SMALL, color=ACCENT)
+    return figure
+
+
+def product_ladder(records: Records, _: Translate) -> Figure:
+    steps, roofs = records["matmul_ladder"]["steps"], records["chip_roofs"]["gflops"]
+    names = {
+        "naive": _("naive"),
+        "reordered": _("reordered"),
+        "tiled": _("tiled"),
+        "vectorized": _("vectorized"),
+        "packed": _("packed"),
+    }
+    speeds = [steps[name]["gflops"] for name in names]
+    theirs = records["gpt_products"]["products"]["up"]["gflops"]
+
+    figure, axes = chart(2.5)
+    low, high = min(speeds) / 1.5, roofs["vector"] * 1.5
+    axes.set(xscale="log", xlim=(low, high), ylim=(len(names) + 0.6, -1.4))
+    axes.plot(speeds, range(len(names)), "o-", color=ACCENT, lw=1)
+    axes.plot(theirs, len(names), "D", color=MUTED)
+    for key, words in (("scalar", _("roof without vectors")), ("vector", _("roof with vectors"))):
+        axes.axvline(roofs[key], color=COOL, lw=1.4)
+        label(axes, roofs[key] / 1.06, -0.95, words, ha="right", color=COOL, size=SMALL)
+    axes.set_yticks(range(len(names) + 1), [*names.values(), "PyTorch"])
+    across = [n for n in (0.5, 1, 2, 5, 10, 20, 50, 100, 200, 500) if low < n < high]
+    axes.set_xticks(across, [f"{n:g}" for n in across])
+    axes.minorticks_off()
+    axes.grid(axis="y", color=FILL)
+    axes.set_xlabel(_("Speed (GFLOP/s)"))
     return figure
 
 
