@@ -1,6 +1,21 @@
 """Drawings for Part 7, The Compiler."""
 
-from _style import ACCENT, COOL, INK, MUTED, SMALL, arrow, box, canvas, chart, label
+from _style import (
+    ACCENT,
+    ACCENT_FILL,
+    COOL,
+    COOL_FILL,
+    FILL,
+    INK,
+    LINE,
+    MUTED,
+    SMALL,
+    arrow,
+    box,
+    canvas,
+    chart,
+    label,
+)
 from matplotlib.figure import Figure
 
 from proofbook import Records, Translate
@@ -87,18 +102,92 @@ def recompile_steps(records: Records, _: Translate) -> Figure:
     return figure
 
 
+def gpt_break_strips(records: Records, _: Translate) -> Figure:
+    run = records["gpt_breaks"]
+    places, before = run["places"], run["before"]
+    total, block = places["nowhere"]["calls"], places["block"]["sizes"][0]
+    titles = {
+        "nowhere": _("No check"),
+        "norm": _("A check on the last norm"),
+        "block": _("A check on each block"),
+        "attention": _("A check on each attention"),
+        "asserted": _("An assert on each attention"),
+    }
+    unit = 5.3 / total
+    figure, axes = canvas(3.6)
+    for number in range(2):
+        left = 0.05 + (before + number * block) * unit
+        label(axes, left + block * unit / 2, 0.1, _("Block {n}").format(n=number + 1), size=SMALL)
+        arrow(axes, (left, 0.24), (left + block * unit, 0.24), arrowstyle="<|-|>")
+    for row, (place, title) in enumerate(titles.items()):
+        y, lost = 0.6 + row * 0.56, total - places[place]["calls"]
+        label(axes, 0.05, y - 0.11, title, ha="left", size=SMALL)
+        pieces = [(size, "cool") for size in places[place]["sizes"]]
+        if lost:
+            pieces = [(before, "accent"), *pieces, (lost - before, "accent")]
+        x = 0.05
+        for size, tone in pieces:
+            box(axes, x + 0.012, y, size * unit - 0.024, 0.26, tone=tone)
+            x += size * unit
+    for x, tone, text in ((0.06, "cool", _("one graph")), (2.0, "accent", _("left in eager mode"))):
+        box(axes, x, 3.32, 0.3, 0.18, tone=tone)
+        label(axes, x + 0.38, 3.41, text, ha="left", size=SMALL, color=MUTED)
+    return figure
+
+
 def fusion_bars(records: Records, _: Translate) -> Figure:
-    ms = records["fusion"]["ms"]
+    runs = records["fusion"]["ways"]
     ways = {
         "eager": _("Eager") + "\n" + _("8 passes, 8 new tensors"),
         "in_place": _("Eager, in place") + "\n" + _("8 passes, 1 new tensor"),
         "fused": _("Fused") + "\n" + _("1 pass, 1 new tensor"),
     }
     figure, axes = chart(2.1)
-    times = [ms[way] for way in ways]
-    bars = axes.barh(list(ways.values()), times, height=0.6, color=[COOL, COOL, ACCENT])
-    axes.bar_label(bars, fmt="%.1f", padding=3, size=SMALL, color=INK)
+    names = list(ways.values())
+    kept = [runs[way]["kept"]["ms"] for way in ways]
+    extra = [runs[way]["returned"]["ms"] - runs[way]["kept"]["ms"] for way in ways]
+    axes.barh(names, kept, 0.6, color=COOL, ec=COOL, label=_("passes over memory"))
+    axes.barh(names, extra, 0.6, left=kept, color=ACCENT_FILL, ec=ACCENT, label=_("page faults"))
+    axes.legend(loc="lower right", frameon=False, fontsize=SMALL, labelcolor=INK)
     axes.invert_yaxis()
-    axes.margins(x=0.12)
     axes.set_xlabel(_("Time per call (ms)"))
+    return figure
+
+
+def reduction_loops(records: Records, _: Translate) -> Figure:
+    figure, axes = canvas(2.2)
+    for left, title in ((0.05, _("Along rows")), (2.85, _("Along columns"))):
+        label(axes, left + 1.25, 0.12, title, weight="bold")
+        label(axes, left + 0.55, 0.42, _("sum"), size=SMALL, color=COOL)
+        label(axes, left + 1.95, 0.42, _("scale"), size=SMALL, color=ACCENT)
+    for i in range(4):
+        y = 0.58 + i * 0.4
+        box(axes, 0.05, y, 1.1, 0.3, str(2 * i + 1), tone="cool", size=SMALL)
+        arrow(axes, (1.15, y + 0.15), (1.45, y + 0.15))
+        box(axes, 1.45, y, 1.1, 0.3, str(2 * i + 2), tone="accent", size=SMALL)
+        box(axes, 2.85 + i * 0.29, 0.58, 0.23, 1.5, str(i + 1), tone="cool", size=SMALL)
+        box(axes, 4.25, y, 1.1, 0.3, str(i + 5), tone="accent", size=SMALL)
+    arrow(axes, (3.95, 1.33), (4.25, 1.33))
+    return figure
+
+
+def gpt_compiled_bars(records: Records, _: Translate) -> Figure:
+    kinds = records["gpt_compiled"]["kinds"]
+    parts = {
+        "products": (_("Matrix products"), FILL, LINE),
+        "attention": (_("Attention"), COOL_FILL, COOL),
+        "gelu": ("GELU", ACCENT, ACCENT),
+        "rest": (_("All the rest"), ACCENT_FILL, ACCENT),
+    }
+    figure, axes = chart(2.2)
+    names, left = [_("Eager"), _("The limit"), _("Compiled")], [0.0, 0.0, 0.0]
+    for kind, (name, fill, edge) in parts.items():
+        eager, compiled = kinds[kind]["eager"], kinds[kind]["compiled"]
+        widths = [eager, eager if kind in ("products", "attention") else 0, compiled]
+        edges = [edge if width else "none" for width in widths]
+        axes.barh(names, widths, 0.6, left=left, color=fill, edgecolor=edges, label=name)
+        left = [start + width for start, width in zip(left, widths, strict=True)]
+    figure.legend(loc="outside upper center", ncols=2, frameon=False, fontsize=SMALL)
+    axes.invert_yaxis()
+    axes.set_xlabel(_("Time per step (ms)"))
     return figure
