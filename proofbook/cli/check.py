@@ -17,7 +17,7 @@ from proofbook.drawings.pictures import Pictures
 from proofbook.measuring.advice import header_warnings
 from proofbook.measuring.setups import setups_of
 from proofbook.translations.folders import chosen_languages
-from proofbook.translations.labels import overflows
+from proofbook.translations.labels import Labels, failures, overflows
 from proofbook.translations.lookup import Translations
 from proofbook.translations.refusals import refusals
 from proofbook.translations.report import report, source_faults
@@ -38,11 +38,16 @@ def check(book: Book, voice: Voice, codes: tuple[str, ...]) -> None:
     if not codes:
         faults.update(book.language_faults())
     faults = {*still_on(book, faults), *misspelt_kinds(book)}
+    pictures, labels = Pictures(book, book.source_language, book.cache), list[Labels]()
     for language in languages:
         progress = report(translations := Translations(book, language, book.cache), extraction)
         faults.update(progress.faults, refusals(translations, extraction, progress.pages))
-        labels = (page.labels for page in progress.pages.values())
-        faults.update(overflows(translations, Pictures(book, language, book.cache), labels))
+        labels = [page.labels for page in progress.pages.values()]
+        pictures = Pictures(book, language, book.cache)
+        faults.update(overflows(translations, pictures, labels))
+    # One language shows whether they can be drawn, but only once the proofs have run.
+    if all(book.proofs.state(name) in {"fresh", "unavailable"} for name in book.proofs.names()):
+        faults.update(failures(pictures, extraction.drawings, labels))
     voice.faults(faults, err=False)
     failed = len(errors(faults))
     voice.progress(f"{_counted(failed, 'error')}, {_counted(len(faults) - failed, 'warning')}.")

@@ -51,6 +51,7 @@ def list_messages(env: BuildEnvironment) -> Extraction:
             found.wordings += [(role, words, (*use,)) for role, words, use in page.wordings]
             found.proofs[docname] = [use.name for use in page.proofs]
             found.outputs[docname] = page.outputs
+            found.drawings += [use.name for use, _labels in page.drawings]
             found.symbols += page.symbols
             if page.examples:
                 found.examples[docname] = page.examples

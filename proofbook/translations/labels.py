@@ -1,4 +1,4 @@
-"""Warns at its entry of a label whose translation does not fit its drawing."""
+"""Finds the drawings that fail, and the labels whose translations do not fit."""
 
 from __future__ import annotations
 
@@ -33,6 +33,17 @@ def labels_of(translations: Translations, name: str, messages: Sequence[Message]
             label = Label(found.text, found.path, found.entry.line, found.entry.deliberate)
             labels.setdefault(drawing, {})[message.text] = label
     return labels
+
+
+def failures(pictures: Pictures, names: Iterable[str], pages: Iterable[Labels]) -> Iterator[Fault]:
+    """With the labels that `overflows` gives each drawing, so that it is drawn once."""
+    labels = {drawing: each for page in pages for drawing, each in page.items()}
+    for name in (each for each in names if each in pictures.sources.drawings):
+        texts = {source: label.text for source, label in labels.get(name, {}).items()}
+        try:
+            pictures.draw(name, texts, ".svg")
+        except BookError as error:
+            yield from error.faults
 
 
 def overflows(

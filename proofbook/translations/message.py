@@ -154,6 +154,7 @@ class Extraction:
     #: What `check` has run: each {source} role's target with its place, and each page's examples.
     symbols: list[tuple[str, Path, int]] = field(default_factory=list)
     examples: dict[str, list[Example]] = field(default_factory=dict)
+    drawings: list[str] = field(default_factory=list)  # those that pages show
     outline: Outline = field(default_factory=Outline)  # titles, sections and pictures
     engine: str = ""  # LaTeX's
     key: str = ""  # changes with anything that this was read from

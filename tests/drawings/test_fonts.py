@@ -31,3 +31,12 @@ def test_a_stand_in_font_serves_again_from_the_cache(tmp_path):
 def test_a_drawing_that_is_not_utf_8_is_named_with_its_line(tmp_path):
     files = {"source/index.md": PAGE, "source/drawings/both.py": DRAWINGS.encode("gbk")}
     assert "both.py:5: error" in TestBook(tmp_path, files).html(ok=False)
+
+
+def test_check_fails_on_a_drawing_that_a_build_fails_on(tmp_path):
+    broken = DRAWINGS.replace("return one(", "return won(")
+    book = TestBook(tmp_path, {"source/index.md": PAGE, "source/drawings/both.py": broken})
+    assert "both.py:9: error" in book.html(ok=False)
+    assert "both.py:9: error" in book.run("check", ok=False)
+    book.edit("source/index.md", "{drawing} two", "{drawing} one\n:name: again")
+    book.run("check")

@@ -41,6 +41,8 @@ def test_phrases_are_found_in_the_script():
     assert found('printf("took %5.1f ms in all\\n", t); f("not this");', "a.c") == [
         "took {n} ms in all"
     ]
+    assert found('printf("all done\\n@measured steps.%s = %d\\n", a, b);', "a.c") == ["all done"]
+    assert found('echo "@claim bytes = true"', "a.sh") == []
     assert found('println!("found {count} rows");', "a.rs") == ["found {count} rows"]
     assert found('x="not this"\necho "found $count rows"', "a.sh") == ["found {count} rows"]
 

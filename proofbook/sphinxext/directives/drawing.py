@@ -76,11 +76,10 @@ class CollectLabels(SphinxTransform):
     default_priority = 30
 
     def apply(self, **kwargs: Any) -> None:
-        if edition_of(self.config).extracting:
-            return
+        is_extracting = edition_of(self.config).extracting  # then the labels are its messages
         for image in list(self.document.findall(drawing)):
             figure, labels = image.parent, {}
-            for label in list(figure.findall(plain_message)):
+            for label in () if is_extracting else list(figure.findall(plain_message)):
                 if label.astext() != label.rawsource:
                     labels[label.rawsource] = label.astext()
                 figure.remove(label)

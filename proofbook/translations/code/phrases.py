@@ -81,6 +81,8 @@ def _found(source: str, language: str) -> list[Phrase]:
     for parts, among in printed:
         for cell in _cells(parts):
             text = _text(cell)
+            if language != "python" and text.startswith(("@measured", "@claim")):
+                continue  # for the runner, and never shown
             is_lone = " " not in text
             is_name = is_lone and (len(cell) > 1 or (among and _is_name(text, among, names)))
             if words_in(FIELD.sub(" ", text)) and (not is_name or not text.isascii()):
