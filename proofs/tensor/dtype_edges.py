@@ -11,7 +11,6 @@ import math
 import torch
 
 measured = {}
-print(f"{'':10}{'exponent':>9}{'fraction':>10}{'largest':>10}{'n + 1 == n at':>16}")
 for name in ["float32", "float16", "bfloat16"]:
     dtype = getattr(torch, name)
     info = torch.finfo(dtype)
@@ -23,7 +22,6 @@ for name in ["float32", "float16", "bfloat16"]:
     stuck = int(n.item())
     measured[name] = {"exponent": exponent, "fraction": fraction, "stuck": stuck}
     measured[name]["largest"] = info.max
-    print(f"{name:10}{exponent:>9}{fraction:>10}{info.max:>10.2g}{stuck:>16,}")
 
 half = torch.ones(3, dtype=torch.float16)
 others = {
@@ -34,7 +32,6 @@ others = {
     "bfloat16, shape (3,)": torch.ones(3, dtype=torch.bfloat16),
 }
 sums = {name: (half + other).dtype for name, other in others.items()}
-print()
 for name, dtype in sums.items():
     print(f"float16 + {name:22}-> {dtype}")
 

@@ -27,9 +27,15 @@ kept["clone"] = big[:10].clone()
 del big
 
 measured = {name: weigh(tensor) for name, tensor in kept.items()}
-print(f"{'bytes':12}{'nbytes':>8}{'storage':>12}{'saved file':>12}")
-for name, row in measured.items():
-    print(f"{name:12}{row['nbytes']:>8}{row['storage']:>12,}{row['file']:>12,}")
+
+file = io.BytesIO()
+torch.save(kept, file)
+file.seek(0)
+loaded = torch.load(file)
+loaded["slice"].fill_(7)
+print("saved together, loaded, then slice.fill_(7):")
+for name, tensor in loaded.items():
+    print(f"{name:12}{tensor[:3].tolist()}")
 
 assert measured["slice"]["storage"] == 4 * 1_000_000, (
     "A slice keeps the whole storage alive after the original tensor is deleted."
@@ -39,4 +45,7 @@ assert measured["slice"]["file"] > 1000 * measured["clone"]["file"], (
 )
 assert measured["contiguous"]["storage"] == measured["slice"]["storage"], (
     "Asking for a contiguous tensor does not shrink this slice's storage."
+)
+assert loaded["contiguous"][0] == 7 and loaded["clone"][0] == 0, (
+    "Views that are saved in one file share their storage again after loading."
 )

@@ -3,7 +3,7 @@
 from collections.abc import Container
 from itertools import pairwise
 
-from _style import ACCENT, COOL, MUTED, SMALL, arrow, box, canvas, chart, label
+from _style import ACCENT, COOL, MUTED, SMALL, arrow, box, canvas, label
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -57,21 +57,53 @@ def stride_paths(records: Records, _: Translate) -> Figure:
     return figure
 
 
-def view_copy_times(records: Records, _: Translate) -> Figure:
-    times = records["view_is_free"]
-    figure, axes = chart(2.6)
-    for key, name, color in [
-        ("copy_us", _("copy: a.clone()"), COOL),
-        ("view_us", _("view: a.t()"), ACCENT),
+def tensor_owners(records: Records, _: Translate) -> Figure:
+    figure, axes = canvas(2.95)
+    for y, name in [(0.27, _("Python")), (1.12, "C++")]:
+        label(axes, 0.03, y, name, ha="left", size=SMALL, color=MUTED)
+    for name, x, tone, end in [
+        ("y[:1]", 0.65, "accent", 2.6),
+        ("y", 2.45, "plain", 3.0),
+        ("y.detach()", 4.25, "cool", 3.4),
     ]:
-        axes.loglog(times["elements"], times[key], "o-", color=color, markersize=4, label=name)
-    axes.legend(frameon=False, fontsize=SMALL, loc="upper left")
-    axes.set_xticks([10**power for power in (0, 2, 4, 6)])
-    for axis in (axes.xaxis, axes.yaxis):
-        axis.set_major_formatter("{x:,.7g}")
-    axes.minorticks_off()
-    axes.set_xlabel(_("Elements in the matrix"))
-    axes.set_ylabel(_("Time per call (µs)"))
+        color = {"accent": ACCENT, "plain": MUTED, "cool": COOL}[tone]
+        box(axes, x, 0.1, 1.1, 0.34, name, tone=tone, code=True)
+        box(axes, x, 0.95, 1.1, 0.34, "TensorImpl", tone=tone, code=True)
+        arrow(axes, (x + 0.55, 0.44), (x + 0.55, 0.95), color=color)
+        target = (2.45, 2.6) if name == "y[:1]" else (end, 2.45)
+        arrow(axes, (x + 0.55, 1.29), target, color=color)
+    arrow(axes, (3.25, 0.95), (3.25, 0.44), linestyle=":")
+    label(axes, 3.32, 0.7, "pyobj_slot_", ha="left", code=True, color=MUTED)
+    arrow(axes, (1.75, 1.12), (2.45, 1.12), color=ACCENT)
+    label(axes, 2.1, 0.98, "_base", code=True, color=ACCENT)
+    box(axes, 2.05, 1.62, 0.82, 0.32, _("graph"), size=SMALL)
+    arrow(axes, (2.7, 1.29), (2.5, 1.62))
+    box(axes, 2.45, 2.45, 1.1, 0.34, "StorageImpl", code=True)
+    box(axes, 4.25, 2.45, 1.1, 0.34, _("the bytes"), size=SMALL)
+    arrow(axes, (3.55, 2.62), (4.25, 2.62))
+    return figure
+
+
+def index_block(records: Records, _: Translate) -> Figure:
+    figure, axes = canvas(2.05)
+    sizes, block, step = (2, 3, 4, 5), 7, 0.55
+    for left, code, picked, place, note in [
+        (0.25, "t[:, i, j, :]", (1, 2), 1, _("side by side: in their place")),
+        (3.0, "t[:, i, :, j]", (1, 3), 0, _("apart: at the front")),
+    ]:
+        label(axes, left + 1.07, 0.15, code, code=True, weight="bold")
+        result = [dim for dim in range(4) if dim not in picked]
+        result.insert(place, -1)
+        for slot, dim in enumerate(result):
+            size, tone = (block, "accent") if dim < 0 else (sizes[dim], "plain")
+            box(axes, left + (slot + 0.5) * step, 1.3, 0.5, 0.32, str(size), tone=tone, code=True)
+        for dim, size in enumerate(sizes):
+            slot = result.index(-1 if dim in picked else dim)
+            tone, color = ("accent", ACCENT) if dim in picked else ("plain", MUTED)
+            box(axes, left + dim * step, 0.35, 0.5, 0.32, str(size), tone=tone, code=True)
+            start, end = left + dim * step + 0.25, left + (slot + 0.5) * step + 0.25
+            arrow(axes, (start, 0.67), (end + (start - end) * 0.1, 1.3), color=color)
+        label(axes, left + 1.07, 1.85, note, size=SMALL, color=MUTED)
     return figure
 
 
