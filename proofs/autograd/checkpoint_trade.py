@@ -14,7 +14,7 @@ from torch.multiprocessing.reductions import StorageWeakRef
 from torch.utils.checkpoint import checkpoint
 
 
-def train_step(run_segment):
+def train_step(run_segment, length=4):
     torch.manual_seed(0)
     outputs, live = [], []
     linears = [nn.Linear(256, 256) for _ in range(16)]
@@ -32,8 +32,8 @@ def train_step(run_segment):
     for linear in linears:
         linear.weight.register_post_accumulate_grad_hook(count)
     x = torch.randn(256, 256)
-    for start in range(0, 16, 4):
-        x = run_segment(segment, linears[start : start + 4], x)
+    for start in range(0, 16, length):
+        x = run_segment(segment, linears[start : start + length], x)
     loss = x.sum()
     del x
     loss.backward()
@@ -42,6 +42,7 @@ def train_step(run_segment):
     return run, linears[0].weight.grad
 
 
+torch.set_num_threads(1)
 # An early stop would leave each replay before its last output had been counted.
 replayed = partial(checkpoint, use_reentrant=False, early_stop=False)
 plain, plain_grad = train_step(lambda segment, *args: segment(*args))
@@ -50,11 +51,17 @@ measured = {"plain": plain, "checkpointed": thrifty}
 print(f"{'':14}{'peak MiB':>9}{'layers run':>12}")
 for name, run in measured.items():
     print(f"{name:14}{run['peak']:>9.2f}{run['layers']:>12}")
+peaks = {16 // n: train_step(replayed, n)[0]["peak"] for n in [16, 8, 4, 2, 1]}
+measured["segments"] = peaks
 
 assert thrifty["peak"] <= plain["peak"] / 2, (
     "Four checkpointed segments at least halve the peak of live activations."
 )
 assert thrifty["layers"] == 2 * plain["layers"], "Every layer runs forward twice."
-assert (grad - plain_grad).norm() < 1e-5 * plain_grad.norm(), (
+assert torch.equal(grad, plain_grad) and grad.any(), (
     "The gradient that reaches the first layer is the same."
+)
+assert min(peaks, key=peaks.get) == 4 and peaks[1] == peaks[16] == plain["peak"], (
+    "Four segments give the lowest peak. One segment, or one for each layer, gains "
+    "nothing."
 )

@@ -122,3 +122,42 @@ def checkpoint_memory(records: Records, _: Translate) -> Figure:
     axes.set_xlabel(_("Layers run so far, forward or backward"))
     axes.set_ylabel(_("Live activations (MiB)"))
     return figure
+
+
+def copy_slices(records: Records, _: Translate) -> Figure:
+    figure, axes = canvas(2.45)
+    left, cell = 1.95, 0.8
+    for y, values, note in [
+        (0.05, [1, 1, 1, 1], _("gradient of the base\nafter the write")),
+        (2.03, records["write_through_view"]["grad"], _("gradient of the base\nbefore the write")),
+    ]:
+        label(axes, left - 0.2, y + 0.18, note, ha="right", size=SMALL, color=MUTED)
+        for place, value in enumerate(values):
+            tone = "accent" if place < 2 else "plain"
+            box(axes, left + place * cell, y, cell, 0.36, f"{value:.0f}", tone=tone, code=True)
+    box(axes, left - 0.1, 0.72, 4 * cell + 0.2, 1.0, tone="cool")
+    label(axes, left - 0.2, 1.22, "CopySlices", ha="right", code=True, color=COOL)
+    box(axes, left + 0.1, 1.04, 2 * cell - 0.2, 0.36, "MulBackward0", tone="accent", code=True)
+    arrow(axes, (left + cell, 0.41), (left + cell, 1.04), color=ACCENT)
+    arrow(axes, (left + cell, 1.4), (left + cell, 2.03), color=ACCENT)
+    arrow(axes, (left + 3 * cell, 0.41), (left + 3 * cell, 1.04), arrowstyle="-")
+    label(axes, left + 3 * cell, 1.22, _("copied"), size=SMALL, color=MUTED)
+    arrow(axes, (left + 3 * cell, 1.4), (left + 3 * cell, 2.03))
+    return figure
+
+
+def packed_storages(records: Records, _: Translate) -> Figure:
+    runs = records["pack_saved"]
+    figure, axes = canvas(1.55)
+    scale = 4.25 / runs["keep"]["bytes"]
+    for row, (name, run) in enumerate(runs.items()):
+        x, y = 1.1, 0.08 + 0.5 * row
+        label(axes, x - 0.12, y + 0.19, name, ha="right", code=True)
+        for size, (tensor, tone) in zip(
+            run["storages"],
+            [("x", "plain"), ("hidden", "cool"), ("hidden", "accent")],
+            strict=False,
+        ):
+            box(axes, x, y, size * scale, 0.38, tensor, tone=tone, code=True)
+            x += size * scale
+    return figure
