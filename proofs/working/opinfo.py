@@ -10,6 +10,7 @@ import torch
 from torch.testing._internal.common_methods_invocations import op_db
 from torch.testing._internal.opinfo.core import BinaryUfuncInfo, UnaryUfuncInfo
 
+torch.manual_seed(0)
 [mul] = [op for op in op_db if op.name == "mul"]
 samples = list(mul.sample_inputs("cpu", torch.float32))
 print(f"{len(op_db)} entries. The samples for mul:")
@@ -40,10 +41,22 @@ for op in pointwise:
                 wrong.append(op.full_name)
 print(f"meta against CPU: {len(tested)} entries, {cases:,} cases, {len(wrong)} differ")
 
+# Which entries hold a sample on which a plain softmax gives NaN?
+caught = {}
+for op in op_db:
+    if op.full_name in ("softmax", "torch.ops.aten._safe_softmax.default"):
+        tried = op.sample_inputs("cpu", torch.float32)
+        nan = [torch.softmax(s.input, *s.args, **s.kwargs).isnan().any() for s in tried]
+        name = "softmax" if op.name == "softmax" else "_safe_softmax"
+        caught[name] = {"samples": len(nan), "empty": int(sum(nan))}
+        print(f"{name}: an empty row in {sum(nan)} of {len(nan)} samples")
+
 measured = {"entries": len(op_db), "mul_samples": len(samples)}
 measured |= {"tested": len(tested), "cases": cases, "wrong": len(wrong)}
+measured |= {"plain": caught["softmax"], "safe": caught["_safe_softmax"]}
 assert len(op_db) > 500, "The database has over five hundred entries."
 assert any(s.input.numel() == 0 for s in samples), "One sample for mul is empty."
+assert measured["safe"]["empty"] > 0, "The samples for _safe_softmax have empty rows."
 assert cases > 1000 and not wrong, (
     "In over a thousand cases, meta and CPU agree on shape and dtype."
 )

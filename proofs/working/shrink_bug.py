@@ -29,16 +29,17 @@ def fails(steps, x):
             x = getattr(torch, step)(x)
         return x
 
-    compiled = faulty(make_fx(program)(x))
-    wrong = not torch.allclose(program(x), compiled(x), equal_nan=True)
+    graph = make_fx(program)(x)
+    sound.append(torch.allclose(program(x), graph(x), equal_nan=True))
+    wrong = not torch.allclose(program(x), faulty(graph)(x), equal_nan=True)
     trials.append({"steps": steps, "size": len(x), "fails": wrong})
     return wrong
 
 
 torch.manual_seed(0)
 steps = ["sin", "neg", "tanh", "square", "sqrt", "exp", "log1p", "sigmoid"]
-x, trials = torch.randn(64), []
-assert fails(steps, x), "The whole program gives a wrong answer."
+x, trials, sound = torch.randn(64), [], []
+assert fails(steps, x)
 print(f"from {len(x):2} numbers:", *steps)
 
 # Try without each step, and then with each half of the input. Keep what still fails.
@@ -50,5 +51,5 @@ while len(x) > 1:
 print(f"to   {len(x):2} number: ", *steps, f"on {x.item():.2f}")
 
 measured = {"trials": trials, "count": len(trials)}
-assert steps == ["square", "sqrt"], "Only the two steps of the wrong rule are left."
-assert x.item() < 0, "The one input that is left is negative."
+assert steps == ["square", "sqrt"] and x.item() < 0
+assert all(sound), "Without our rule, PyTorch's graph is right in every trial."

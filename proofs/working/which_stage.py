@@ -38,4 +38,7 @@ for name, backend in backends.items():
 assert max(measured["eager"], measured["aot_eager"]) < 1e-5, (
     "With only the first stage, or the first two, the answer is right."
 )
-assert measured["faulty"] > 0.1, "It goes wrong when the faulty stage is added."
+assert measured["faulty"] > 0.1
+assert torch.allclose(compiled(x), model[2](model[0](x).abs()), atol=1e-5), (
+    "What runs is the graph as the last stage left it, with its wrong operator."
+)
