@@ -2,6 +2,7 @@
 
 from _style import ACCENT, COOL, LINE, MUTED, SMALL, arrow, box, canvas, chart, label
 from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
 
 from proofbook import Records, Translate
 
@@ -15,7 +16,7 @@ def operator_files(records: Records, _: Translate) -> Figure:
         (_("Test inputs"), "torch/testing/_internal/", "common_methods_invocations.py"),
         (_("Documentation"), "torch/", "_torch_docs.py"),
     ]
-    figure, axes = canvas(3.3)
+    figure, axes = canvas(3.55)
     for row, (piece, folder, file) in enumerate(pieces):
         y = 0.08 + row * 0.55
         box(axes, 0.7, y, 1.8, 0.38, piece, tone="plain" if row else "accent")
@@ -25,26 +26,31 @@ def operator_files(records: Records, _: Translate) -> Figure:
             arrow(axes, (1.6, y - 0.17), (1.6, y), color=ACCENT)
         elif row:
             arrow(axes, (0.4, y + 0.19), (0.7, y + 0.19), shrinkA=0)
-    axes.plot([0.7, 0.4, 0.4], [0.27, 0.27, 3.02], color=MUTED, linewidth=1)
-    label(axes, 0.24, 1.65, _("search for the same name"), rotation=90, color=MUTED, size=SMALL)
+    axes.plot([0.7, 0.4, 0.4], [0.27, 0.27, 3.28], color=MUTED, linewidth=1)
+    label(axes, 0.3, 3.4, _("search for the same name"), ha="left", color=MUTED, size=SMALL)
     return figure
 
 
-def shrink_trials(records: Records, _: Translate) -> Figure:
-    first, *rest = records["shrink_bug"]["trials"]
-    trials = [first, *(trial for trial in rest if trial["size"] == first["size"])]
-    needed = trials[-1]["steps"]
-    figure, axes = canvas(0.45 + 0.27 * len(trials))
-    for column, step in enumerate(first["steps"]):
-        label(axes, 0.32 + column * 0.54, 0.18, step, code=True)
-    for row, trial in enumerate(trials):
-        y = 0.36 + row * 0.27
-        for column, step in enumerate(first["steps"]):
-            if step in trial["steps"]:
-                tone = "accent" if step in needed else "plain"
-                box(axes, 0.07 + column * 0.54, y, 0.5, 0.2, tone=tone)
-        verdict, colour = (_("fails"), MUTED) if trial["fails"] else (_("passes"), COOL)
-        label(axes, 4.5, y + 0.1, verdict, ha="left", color=colour)
+def padding_spread(records: Records, _: Translate) -> Figure:
+    run = records["padding_nan"]
+    rows, columns = run["batch"], run["context"]
+    width, height = 2.5 / columns, 0.055
+    figure, axes = canvas(2.25)
+    titles = [_("After the first block"), _("After the second block")]
+    for left, title, places in zip((0.1, 2.8), titles, run["places"], strict=True):
+        label(axes, left, 0.15, title, ha="left")
+        for row in range(rows):
+            for column in range(columns):
+                colour = ACCENT if [row, column] in places else LINE
+                corner = (left + column * width, 0.32 + row * height)
+                axes.add_patch(Rectangle(corner, width * 0.85, height * 0.75, fc=colour))
+    legend = _("Each row is a sequence. Orange positions are NaN.")
+    label(axes, 0.1, 1.36, legend, ha="left", color=MUTED, size=SMALL)
+    label(axes, 0.1, 1.72, _("The gradients of all parameters"), ha="left")
+    share = run["rows"]["left"]["gradients"] / run["total"]
+    axes.add_patch(Rectangle((0.1, 1.89), 5.2, 0.25, fc=LINE))
+    axes.add_patch(Rectangle((0.1, 1.89), 5.2 * share, 0.25, fc=ACCENT))
+    label(axes, 2.7, 2.02, "NaN", color="white")
     return figure
 
 
@@ -88,21 +94,4 @@ def nudge_error(records: Records, _: Translate) -> Figure:
     axes.minorticks_off()
     axes.set(xlim=(0.3, 1e-14), ylim=(1e-13, 30))
     axes.set(xlabel=_("Step, from large to small"), ylabel=_("Error in the slope"))
-    return figure
-
-
-def opinfo_grid(records: Records, _: Translate) -> Figure:
-    tests = [_("gradient\nis right"), _("out=\nagrees"), _("any\nstrides"), _("meta\nagrees")]
-    operators = ["mul", "sin", "addmm", "...", "soft_clip"]
-    figure, axes = canvas(2.55)
-    for column, test in enumerate(tests):
-        label(axes, 1.37 + column * 0.8, 0.28, test, size=SMALL)
-    for row, operator in enumerate(operators):
-        y = 0.55 + row * 0.33
-        label(axes, 0.9, y + 0.13, operator, code=True, ha="right")
-        for column in range(len(tests)):
-            tone = "accent" if operator == "soft_clip" else "cool" if column == 3 else "plain"
-            box(axes, 1.0 + column * 0.8, y, 0.74, 0.27, tone=tone)
-    label(axes, 4.25, 2.0, _("one new\nOpInfo"), ha="left", color=ACCENT)
-    label(axes, 3.77, 2.34, _("one new test"), color=COOL)
     return figure
