@@ -4,6 +4,7 @@
 # ///
 """Time one tiny multiply, reached through each of the Python ways in."""
 
+import statistics
 import timeit
 from contextlib import nullcontext
 
@@ -49,12 +50,22 @@ ways = {
 }
 # The ways take turns, so that a busy moment falls on all of them alike.
 rounds = [{name: microseconds(*way) for name, way in ways.items()} for _ in range(60)]
-us = {name: min(times[name] for times in rounds) for name in ways}
-for name, cost in us.items():
-    print(f"{name:18} {cost:5.1f} µs")
+us, spread = {}, {}
+print(f"{'':18} median  middle half of the rounds")
+for name in ways:
+    low, us[name], high = statistics.quantiles(times[name] for times in rounds)
+    spread[name] = [low, high]
+    print(f"{name:18} {us[name]:6.1f}  {low:.1f} to {high:.1f} µs")
+ratio = {
+    name: statistics.median(times[name] / times["function"] for times in rounds)
+    for name in ways
+    if name != "function"
+}
 
-measured = {"us": us}
-assert min(us, key=us.get) == "function", "The plain function is the cheapest."
-assert min(us["custom_op"], us["TorchDispatchMode"]) > 2 * us["function"], (
+measured = {"us": us, "spread": spread, "ratio": ratio}
+assert all(1.2 < times < 25 for times in ratio.values()), (
+    "Each way in makes a tiny call between 1.2 and 25 times as slow."
+)
+assert min(ratio["custom_op"], ratio["TorchDispatchMode"]) > 2, (
     "Going into the dispatcher and back to Python more than doubles a tiny call's cost."
 )

@@ -52,8 +52,12 @@ print("holds:", small.codes.dtype, f"{small.codes.nbytes:,} bytes")
 print("operators handled:", *seen)
 print(f"error in the output: {measured['error']:.2%}")
 
-assert small.dtype == torch.float32, "The tensor reports float32."
-assert 4 * small.codes.nbytes == weight.nbytes, "Its codes take a quarter of the bytes."
+assert small.nbytes == weight.nbytes and small.data_ptr() == 0, (
+    "The wrapper reports the bytes of a float32 weight, and has no data of its own."
+)
+assert seen == ["t", "mm", "t", "mm"], (
+    "The handler gets a transpose and a product in each of the two passes."
+)
 assert measured["error"] < 0.05, "The layer's output is off by less than 5%."
 assert torch.allclose(x.grad[0], small.unpack().sum(0), atol=1e-4), (
     "The input gets the right gradient, though the class defines no derivative."

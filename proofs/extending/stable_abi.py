@@ -14,13 +14,16 @@ import warnings
 from pathlib import Path
 
 import torch
+from torch.utils.cpp_extension import include_paths, library_paths
 
-root = Path(torch.__file__).parent
 source = Path(__file__).with_name("cube.cpp")
 build = ["c++", "-std=c++20", "-O1", "-shared", "-fPIC", source, "-o", "cube.so"]
 build += ["-DTORCH_TARGET_VERSION=0x020a000000000000"]  # 2.10 and later
-build += [f"-I{root}/include", f"-L{root}/lib", "-ltorch_cpu"]
-subprocess.run(build, check=True)
+build += [f"-I{folder}" for folder in include_paths()]
+build += [f"-L{folder}" for folder in library_paths()] + ["-ltorch_cpu"]
+compiler = subprocess.run(build, capture_output=True, text=True)
+if compiler.returncode:
+    raise SystemExit(compiler.stderr[:1500])  # the first error is the one to read
 torch.ops.load_library("cube.so")
 cube = torch.ops.book.cube
 
@@ -47,3 +50,11 @@ assert plain and not inner, "From PyTorch the library imports only plain C funct
 assert warned and x.grad.eq(1).all(), (
     "Backward only warns, and leaves the operator's share out of the gradient."
 )
+
+torch.library.register_autograd(
+    "book::cube",
+    lambda ctx, grad: grad * 3 * ctx.saved_tensors[0] ** 2,
+    setup_context=lambda ctx, inputs, output: ctx.save_for_backward(*inputs),
+)
+(mended,) = torch.autograd.grad((cube(x) + x).sum(), x)
+assert torch.equal(mended, 3 * x**2 + 1), "A derivative written in Python mends it."

@@ -27,29 +27,48 @@ def ways_in(records: Records, _: Translate) -> Figure:
     return figure
 
 
-def operator_rungs(records: Records, _: Translate) -> Figure:
-    uses = {"call": _("Call"), "compile": _("Compile"), "backward": _("Backward")}
-    answers = {
-        "custom_op": _("What are the values?"),
-        "register_fake": _("What is the shape?"),
-        "register_autograd": _("What is the gradient?"),
-    }
-    figure, axes = canvas(2.1)
-    for column, title in enumerate(uses.values()):
-        label(axes, 2.6 + column * 1.12, 0.16, title)
-    working: set[str] = set()
-    for row, (name, question) in enumerate(answers.items()):
-        y = 0.36 + row * 0.58
-        label(axes, 0.05, y + 0.14, name, code=True, ha="left")
-        label(axes, 0.05, y + 0.35, question, size=SMALL, color=MUTED, ha="left")
-        for column, use in enumerate(uses):
-            x = 2.08 + column * 1.12
-            if records["custom_op_ladder"][name][use]:
-                tone = "plain" if use in working else "accent"
-                box(axes, x, y, 1.04, 0.5, _("works"), tone=tone)
-                working.add(use)
-            else:
-                box(axes, x, y, 1.04, 0.5, _("fails"), tone="empty", color=MUTED)
+def write_edges(records: Records, _: Translate) -> Figure:
+    results = records["undeclared_write"]
+    figure, axes = canvas(2.75)
+    rows = (("honest", _("The write is declared"), 0.35), ("liar", _("It is not"), 1.55))
+    for name, title, y in rows:
+        label(axes, 0.05, y - 0.18, title, ha="left", color=MUTED)
+        box(axes, 0.05, y, 0.8, 0.4, "x + 1", code=True)
+        result = f"return {results[name]['compiled']:g}"
+        box(axes, 4.45, y, 0.9, 0.4, result, tone="cool", code=True)
+    box(axes, 1.45, 0.35, 2.4, 0.4, tone="accent")
+    label(axes, 2.65, 0.55, _("copy, then cube the copy"), size=SMALL)
+    label(axes, 2.65, 0.9, results["honest"]["graph"][1], code=True, color=MUTED)
+    arrow(axes, (0.85, 0.55), (1.45, 0.55))
+    arrow(axes, (3.85, 0.55), (4.45, 0.55), color=ACCENT)
+    label(axes, 1.15, 0.42, "y", code=True)
+    label(axes, 4.15, 0.42, "y′", code=True, color=ACCENT)
+    arrow(axes, (0.85, 1.75), (4.45, 1.75))
+    label(axes, 2.65, 1.62, "y", code=True)
+    arrow(axes, (0.85, 1.85), (1.45, 2.3), linestyle=":")
+    box(axes, 1.45, 2.1, 1.0, 0.4, "liar(y)", tone="empty", code=True, color=MUTED)
+    label(axes, 2.6, 2.3, _("no arrow leaves it: deleted"), ha="left", size=SMALL, color=ACCENT)
+    return figure
+
+
+def vmap_slices(records: Records, _: Translate) -> Figure:
+    calls = records["gpt_vmap_rule"]
+    examples = calls["loop"]["cube"] // calls["rule"]["cube"]
+    figure, axes = canvas(2.5)
+    for left, title, pieces in ((0.05, _("The fallback"), examples), (2.85, _("A rule"), 1)):
+        label(axes, left + 1.25, 0.14, title)
+        box(axes, left, 0.32, 2.5, 0.34, _("the whole batch"), size=SMALL)
+        step = 2.53 / pieces
+        for piece in range(pieces):
+            x = left + piece * step
+            middle = x + (step - 0.03) / 2
+            arrow(axes, (middle, 0.66), (middle, 0.96), mutation_scale=6)
+            box(axes, x, 0.96, step - 0.03, 0.4, tone="accent")
+            arrow(axes, (middle, 1.36), (middle, 1.66), mutation_scale=6)
+    box(axes, 0.05, 1.66, 2.5, 0.34, _("results, copied together"), tone="cool", size=SMALL)
+    box(axes, 2.85, 1.66, 2.5, 0.34, _("the result"), size=SMALL)
+    box(axes, 0.05, 2.2, 0.13, 0.2, tone="accent")
+    label(axes, 0.28, 2.3, _("one call of your kernel"), ha="left", size=SMALL, color=MUTED)
     return figure
 
 
