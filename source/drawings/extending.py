@@ -30,7 +30,10 @@ def ways_in(records: Records, _: Translate) -> Figure:
 def write_edges(records: Records, _: Translate) -> Figure:
     results = records["undeclared_write"]
     figure, axes = canvas(2.75)
-    rows = (("honest", _("The write is declared"), 0.35), ("liar", _("It is not"), 1.55))
+    rows = (
+        ("honest", _("The write is declared"), 0.35),
+        ("liar", _("The write is not declared"), 1.55),
+    )
     for name, title, y in rows:
         label(axes, 0.05, y - 0.18, title, ha="left", color=MUTED)
         box(axes, 0.05, y, 0.8, 0.4, "x + 1", code=True)
@@ -45,7 +48,7 @@ def write_edges(records: Records, _: Translate) -> Figure:
     label(axes, 4.15, 0.42, "y′", code=True, color=ACCENT)
     arrow(axes, (0.85, 1.75), (4.45, 1.75))
     label(axes, 2.65, 1.62, "y", code=True)
-    arrow(axes, (0.85, 1.85), (1.45, 2.3), linestyle=":")
+    arrow(axes, (0.85, 1.85), (1.45, 2.3))
     box(axes, 1.45, 2.1, 1.0, 0.4, "liar(y)", tone="empty", code=True, color=MUTED)
     label(axes, 2.6, 2.3, _("no arrow leaves it: deleted"), ha="left", size=SMALL, color=ACCENT)
     return figure
