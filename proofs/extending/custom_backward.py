@@ -50,7 +50,8 @@ for function in (Cube, WrongFactor, SavedSlope):
     second = first and gradgradcheck(function.apply, x, raise_exception=False)
     measured[function.__name__] = [first, second]
     print(f"{function.__name__:12} {first!s:6} {second if first else '-'}")
-node = Cube.apply(x).grad_fn
+y = Cube.apply(x)
+node = y.grad_fn
 print("graph:", node.name(), "->", node.next_functions[0][0].name())
 
 assert measured["Cube"] == [True, True], "The right formula passes both checks."
