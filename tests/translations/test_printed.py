@@ -47,6 +47,12 @@ def test_phrases_are_found_in_the_script():
     assert found('x="not this"\necho "found $count rows"', "a.sh") == ["found {count} rows"]
 
 
+def test_no_two_fields_share_a_name():
+    [phrase] = found('print(f"from {x.min()} to {x.max()} against {x_2} here")')
+    words = {phrase: phrase.replace("from", "de")}
+    assert shown("from 1 to 2 against 3 here", words) == "de 1 to 2 against 3 here"
+
+
 def test_a_page_adds_and_keeps_phrases():
     assert "warm" not in found(SCRIPT, kept="warm | slow")
     assert found(SCRIPT, listed="one | after {n} tries", kept="") == ["one", "after {n} tries"]

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import groupby
+from itertools import count, groupby
 from pathlib import Path
 
 from proofbook.base.faults import near_miss
@@ -148,13 +147,15 @@ def _trimmed(cell: list[str | Field]) -> list[str | Field]:
 
 
 def _text(cell: list[str | Field]) -> str:
-    used, text = Counter[str](), ""
+    """A value is found by its field's name, so no two have the same."""
+    used, text = set[str](), ""
     for part in cell:
         if isinstance(part, str):
             text += part.replace("{", "{{").replace("}", "}}")
         else:
             name = part.name.strip("_") or "n"
             name = name if name[0].isalpha() else "n"
-            used[name] += 1
-            text += f"{{{name}}}" if used[name] == 1 else f"{{{name}_{used[name]}}}"
+            names = (f"{name}_{n}" if n > 1 else name for n in count(1))
+            used.add(free := next(each for each in names if each not in used))
+            text += f"{{{free}}}"
     return text
