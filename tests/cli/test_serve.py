@@ -96,6 +96,15 @@ def test_saves_are_seen_after_a_folder_was_replaced(book, how, tmp_path):
     wait_for(book, f"Second {how}.")
 
 
+def test_saves_are_seen_in_a_folder_whose_name_starts_like_the_output(book):
+    page = book.read("source/index.md") + "\n```{include} ../builders/part.md\n```\n"
+    book.write({"builders/part.md": "Bricks.\n", "source/index.md": page})
+    wait_for(book, "Bricks.")
+    time.sleep(2)  # for the builds that the new folder has set off
+    book.edit("builders/part.md", "Bricks", "Mortar")
+    wait_for(book, "Mortar.")
+
+
 @pytest.mark.tools("chromium")
 def test_an_open_page_follows_edits_and_shows_faults(book):
     from playwright.sync_api import expect, sync_playwright

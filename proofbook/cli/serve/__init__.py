@@ -112,10 +112,15 @@ def _changes(book: Book) -> Iterator[None]:
 def _until_folders_change(book: Book) -> Iterator[None]:
     """A watch ends with its folder, and `git checkout` may put another in that one's place."""
     folders, loose = _survey(book)
-    is_first = True
+    is_first, is_usual = True, DefaultFilter()
+
+    def is_input(change: Change, path: str) -> bool:
+        """`ignore_paths` compares strings, and would take builders/ for build/."""
+        return is_usual(change, path) and not Path(path).is_relative_to(book.build)
+
     for changed in watch(
         *folders or [book.conf_dir / "conf.py"],
-        watch_filter=DefaultFilter(ignore_paths=[book.build]),
+        watch_filter=is_input,
         step=4,
         rust_timeout=_TICK,
         yield_on_timeout=True,
