@@ -135,6 +135,9 @@ def note(app, name, template, context, doctree):
     if doctree and "WRITERS" in os.environ:
         with open(os.environ["WRITERS"], "a") as log:
             print(os.getpid(), file=log)
+    if name == os.environ.get("BLOCKED"):
+        app.builder.get_outfilename(name).unlink(missing_ok=True)
+        app.builder.get_outfilename(name).symlink_to("absent/page.html")
 def setup(app):
     app.connect("html-page-context", note)
     return {"parallel_write_safe": %s}
@@ -157,7 +160,7 @@ def test_a_new_title_is_written_by_two_processes_if_that_is_safe(tmp_path, is_sa
     book = book_of_eight_pages(tmp_path / "book", is_safe)
     book.html(env=EPOCH)
     book.edit("source/p0.md", "Page 0", "The first")
-    book.html(env={**EPOCH, "WRITERS": str(tmp_path / "writers")})
+    book.html("-v", env={**EPOCH, "WRITERS": str(tmp_path / "writers")})
     noted = (tmp_path / "writers").read_text().split()
     assert (len(noted), len(set(noted))) == (9, writers)
     assert all("After The first" in text_of(book.page(f"p{n}")) for n in range(8))
@@ -173,3 +176,10 @@ def test_a_warning_on_a_page_that_the_second_process_wrote_is_given(tmp_path):
     book.edit("source/p1.md", "(one)=\n", "")
     warned = re.findall(r"p(\d)\.md:3: warning: undefined label", book.html("-v"))
     assert sorted(warned) == list("234567")
+
+
+def test_a_page_that_the_second_process_cannot_write_is_one_fault(tmp_path):
+    book = book_of_eight_pages(tmp_path)
+    book.html()
+    book.edit("source/p0.md", "Page 0", "The first")
+    assert book.html(ok=False, env={"BLOCKED": "p2"}).count("error writing file") == 1

@@ -5,6 +5,7 @@ Whatever becomes of that process, the build then does what it left undone, and g
 
 from __future__ import annotations
 
+import logging
 import multiprocessing
 import sys
 from collections.abc import Callable, Set
@@ -18,7 +19,7 @@ from sphinx.util.logging import LogCollector, suppress_logging
 from proofbook.formats.html.site import IN_SITE
 from proofbook.measuring.machine import cores
 from proofbook.sphinxext.compat import instead_of_writing, resolve_unwritten
-from proofbook.sphinxext.state import edition_of
+from proofbook.sphinxext.state import Stop, edition_of
 
 _MANY_PAGES = 6  # for fewer, a fork costs more than it saves
 
@@ -75,9 +76,9 @@ def _start(app: Sphinx, work: Callable[[], object]) -> Callable[[], bool]:
         try:
             with (collector := LogCollector()).collect():
                 work()
-        except Exception:  # which the build will meet, and report
+        except (Exception, Stop):  # which the build will meet, and report
             sys.exit(1)
-        sys.exit(bool(collector.logs))
+        sys.exit(any(each.levelno >= logging.WARNING for each in collector.logs))
 
     def wait() -> bool:
         process.join()
