@@ -99,7 +99,7 @@ def test_a_walk_finds_what_came_since_the_last_one_however_it_came():
     for kind, change in changes.items():
         assert not list(compat.find_all(tree, kind))
         change()
-        for condition in (kind, NodeMatcher(kind, nodes.raw)):
+        for condition in (kind, NodeMatcher(kind, nodes.raw), NodeMatcher(kind | nodes.raw)):
             assert [type(node) for node in compat.find_all(tree, condition)] == [kind]
 
 

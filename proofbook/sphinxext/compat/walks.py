@@ -99,8 +99,8 @@ def find_all(
     is_class = isinstance(condition, type)
     if isinstance(root, nodes.document):
         wanted = condition.classes if type(condition) is NodeMatcher else (condition,) * is_class
-        are_elements = wanted and all(issubclass(kind, nodes.Element) for kind in wanted)
-        if are_elements and not _CENSUS.has(root, wanted):
+        are_elements = all(isinstance(e, type) and issubclass(e, nodes.Element) for e in wanted)
+        if wanted and are_elements and not _CENSUS.has(root, wanted):
             return
     stack: list[Iterator[nodes.Node]] = [iter([root] if include_self else root.children)]
     while stack:
