@@ -46,14 +46,6 @@ class Earlier(ProofFolder):
         return self._earlier.get(name)
 
 
-def stored_record(proofs: ProofFolder, name: str) -> Record | None:
-    """Fresh or not."""
-    try:
-        return load_record(name, proofs.record_path(name).read_bytes())
-    except (OSError, DamagedRecord):
-        return None
-
-
 def records_at(book: Book, revision: str) -> dict[str, Record]:
     """As git has them. One that is damaged there counts as absent."""
     folder = book.proofs.records_folder

@@ -12,7 +12,6 @@ import click
 
 from proofbook.base.faults import BookError, Fault, shown_path
 from proofbook.book import Book
-from proofbook.building.changes import stored_record
 from proofbook.cli.diff import say_changes
 from proofbook.cli.options import install_option
 from proofbook.cli.outcomes import Ticker, cell, claims, describe, side_by_side
@@ -39,7 +38,7 @@ def measure(names: tuple[str, ...], install: bool, ignore_pins: bool) -> None:
         _say(outcome, result, _results(outcome) if names else ())
 
     proofs = (book := Book.open(Path.cwd())).proofs
-    replaced = {name: record for name in proofs.names() if (record := stored_record(proofs, name))}
+    replaced = {name: record for name in proofs.names() if (record := proofs.stored_record(name))}
     outcomes = proofs.run(
         names, click.echo, show, keep=True, install=install, ignore_pins=ignore_pins
     )

@@ -110,6 +110,13 @@ class ProofFolder:
         """Only a fresh one."""
         return found if isinstance(found := self._load(name), Record) else None
 
+    def stored_record(self, name: str) -> Record | None:
+        """Fresh or not."""
+        try:
+            return load_record(name, self.record_path(name).read_bytes())
+        except (OSError, DamagedRecord):
+            return None
+
     def damage(self, name: str) -> DamagedRecord | None:
         return found if isinstance(found := self._load(name), DamagedRecord) else None
 

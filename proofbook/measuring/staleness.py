@@ -27,7 +27,7 @@ from proofbook.measuring.folder import ProofFolder
 from proofbook.measuring.order import values_file
 from proofbook.measuring.pins import canonical_pins, read_pins
 from proofbook.measuring.predating import earlier_scripts
-from proofbook.measuring.record import DamagedRecord, Record, load_record
+from proofbook.measuring.record import Record
 
 _MOST_GUESSES = 50  # each digests every input
 _MOST_NAMED = 8
@@ -43,11 +43,7 @@ class _Parts:
 def why_stale(proofs: ProofFolder, name: str) -> str:
     """Nothing, if its record is fresh, missing or damaged."""
     proof = proofs.get(name)
-    if not proof or proofs.record(name):
-        return ""
-    try:
-        record = load_record(name, proofs.record_path(name).read_bytes())
-    except (OSError, DamagedRecord):
+    if not proof or proofs.record(name) or not (record := proofs.stored_record(name)):
         return ""
     try:
         paths = files_used(proof.path, record.depends, proofs.root)
