@@ -62,10 +62,6 @@ def pieces(text: str, plain: Callable[[str], str], *, is_code: bool) -> Iterator
     yield text[start:], ""
 
 
-def is_picture(character: str) -> bool:
-    return bool(regex.match(_PICTURE, character))
-
-
 def picture_name(emoji: str) -> str:
     return "-".join(str(ord(each)) for each in emoji)
 
