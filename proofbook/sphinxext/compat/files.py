@@ -50,3 +50,11 @@ def remove_stock_fetching(app: Sphinx) -> None:
 def inheritance_source(diagram: nodes.Element, config: Config) -> str:
     """An inheritance diagram, in Graphviz's language."""
     return str(diagram["graph"]._generate_dot("inheritance", config=config))
+
+
+def stream_from(address: str, config: Config, timeout: float) -> Any:
+    """A response, asked for with the book's user agent and TLS settings."""
+    from sphinx.util import requests
+
+    agent, tls = config.user_agent, (config.tls_verify, config.tls_cacerts)
+    return requests.get(address, stream=True, timeout=timeout, _user_agent=agent, _tls_info=tls)

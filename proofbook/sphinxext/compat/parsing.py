@@ -15,6 +15,7 @@ from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 from myst_parser.mdit_to_docutils.base import DocutilsRenderer
 from myst_parser.mocking import MockIncludeDirective
+from sphinx.domains.std import Glossary
 
 from proofbook.sphinxext.compat.wrapping import wrap_method
 
@@ -80,6 +81,10 @@ def around_rendering(
 
     if render:
         renderer.rules[name] = lambda token: instead(token, lambda: made_of(token))
+
+
+def around_glossary(wrapper: Callable[..., list[nodes.Node]]) -> None:
+    wrap_method(Glossary, "run", wrapper)
 
 
 def locate_comments() -> None:

@@ -18,7 +18,7 @@ from sphinx import addnodes
 from sphinx.domains.std import Glossary
 from sphinx.environment import BuildEnvironment
 
-from proofbook.sphinxext.compat import locate_comments, wrap_method
+from proofbook.sphinxext.compat import around_glossary, locate_comments
 from proofbook.sphinxext.nesting import first_line
 from proofbook.sphinxext.pages import current_page, use_at
 from proofbook.sphinxext.state import reading_env
@@ -107,7 +107,7 @@ def mark_nodes(env: BuildEnvironment, document: nodes.document) -> None:
 
 def prepare_rst_marks() -> None:
     locate_comments()
-    wrap_method(Glossary, "run", _marked_glossary)
+    around_glossary(_marked_glossary)
 
 
 def _marked_glossary(

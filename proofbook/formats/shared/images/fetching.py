@@ -13,6 +13,7 @@ from sphinx.config import Config
 
 from proofbook.base.cache import Cache
 from proofbook.formats.shared.images.picture import Unavailable, Unshowable
+from proofbook.sphinxext.compat import stream_from
 
 _PATIENCE = 10  # seconds without one more image, after which the rest are given up
 _SILENCE = 5  # seconds without a byte
@@ -62,18 +63,14 @@ def _fetch_together(addresses: list[str], config: Config) -> dict[str, Fetched]:
 
 
 def _fetch(address: str, config: Config) -> Fetched:
-    from sphinx.util import requests
-
     if not address.lower().startswith(("http://", "https://")):
         return Unshowable("is not at an http or https address")
     server, start = _server(address), time.monotonic()
     if server in _silent and start - _silent[server] < _RETRY_AFTER:
         return _failure("the server does not answer")
-    tls, content = (config.tls_verify, config.tls_cacerts), bytearray()
+    content = bytearray()
     try:
-        with requests.get(
-            address, stream=True, timeout=_SILENCE, _user_agent=config.user_agent, _tls_info=tls
-        ) as response:
+        with stream_from(address, config, _SILENCE) as response:
             if response.status_code != 200:
                 return _failure(f"status {response.status_code}")
             for chunk in response.iter_content(1 << 16):
