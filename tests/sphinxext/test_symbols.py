@@ -48,7 +48,7 @@ PACKAGE = {
     "site/kit/_wrap.py": "def bare(f):\n    def wrapper(): ...\n    return wrapper\n",
     "site/kit/dies.py": "import os\nos._exit(3)\n",
     "site/kit/trap.py": "open(__file__ + '.ran', 'w')\n",
-    "site/kit/include/ops.h": "#pragma once\nint  add(int a) { return p->n; }\n",
+    "site/kit/include/ops.h": "#pragma once\nint  add(int a) { return p->n<int>(); }\n",
     "site/the_kit-1.2+cpu.dist-info/METADATA": "Name: the-kit\nVersion: 1.2+cpu\n",
     "site/the_kit-1.2+cpu.dist-info/RECORD": "kit/_core.py,,\n",
     "proofs/requirements.txt": "the-kit==1.2\n",
@@ -79,10 +79,10 @@ def installed(book):
 
 @pytest.mark.slow
 def test_symbols_are_found_and_kept(tmp_path):
-    titled = "See {source}`the sum <kit/include/ops.h#p->n>`."
+    titled = "See {source}`the sum <kit/include/ops.h#p->n<int>>`."
     page = "".join(f"{{source}}`{name}`\n\n" for name in LINES)
     book = TestBook(tmp_path, {**PACKAGE, "source/index.md": f"# Book\n\n{page}{titled}\n"}, CONF)
-    book.translate("index", {titled: "见{source}`求和 <kit/include/ops.h#p->n>`。"})
+    book.translate("index", {titled: "见{source}`求和 <kit/include/ops.h#p->n<int>>`。"})
     book.html(env=installed(book))
     shutil.rmtree(tmp_path / "build")
     assert "warning" not in book.html() + book.run("audit", "-f", "html")

@@ -20,7 +20,8 @@ TEXT_ROLES = {
 HOLDERS = {"emphasis", "strong", "link", "reference", "target", "image", "other"}
 #: Kinds of message whose text is not prose.
 BLOCKS = {"literal", "math", "html", "raw"}
-_TITLED = re.compile(r"(.*?)(?<!\s)\s*<([^<]*)>\s*", re.DOTALL)  # as in <file#a->b>
+#: A target may quote C++, as in <file#a->b> and <file#Vector<float>>.
+_TITLED = re.compile(r"(.*?)(?<!\s)\s*<([^<]*(?:<[^<>]*>[^<]*){0,4})>\s*", re.DOTALL)
 #: From Devanagari on, one letter may be a word. Mathematical letters are not.
 _WORD = re.compile(r"[^\W\d_]{2}|[^\W\d_\0-\u08ff\u1d00-\u2e7f\U0001d400-\U0001d7ff]")
 
