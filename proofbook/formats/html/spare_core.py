@@ -24,8 +24,9 @@ from proofbook.sphinxext.state import Stop, edition_of
 _MANY_PAGES = 6  # for fewer, a fork costs more than it saves
 
 
-def review_ahead(app: Sphinx, review: Callable[[Sphinx], object]) -> None:
-    """After many pages were read, their warnings and review pages are made as pages are written."""
+def review_in_time(app: Sphinx, review: Callable[[Sphinx], object]) -> None:
+    """Calls `review` at the end, or beside the writing if many pages were read."""
+    waits: list[Callable[[], bool]] = []
 
     def decide(app: Sphinx, env: BuildEnvironment, docnames: list[str]) -> None:
         if len(docnames) >= _MANY_PAGES:
@@ -33,9 +34,13 @@ def review_ahead(app: Sphinx, review: Callable[[Sphinx], object]) -> None:
             app.connect("write-started", start, priority=900)
 
     def start(app: Sphinx, builder: Builder) -> None:
-        wait = _start(app, partial(review, app))
-        app.connect("build-finished", lambda app, error: wait(), priority=590)
+        waits.append(_start(app, partial(review, app)))
 
+    def finish(app: Sphinx, error: Exception | None) -> None:
+        if not any(wait() for wait in waits) and error is None:
+            review(app)
+
+    app.connect("build-finished", finish, priority=600)
     if _may_fork(app):
         app.connect("env-before-read-docs", decide, priority=10)
 

@@ -11,7 +11,7 @@ from docutils import nodes
 from sphinx.application import Sphinx
 
 from proofbook.formats.html.review import FOLDER, sources_file
-from proofbook.formats.html.spare_core import review_ahead
+from proofbook.formats.html.spare_core import review_in_time
 from proofbook.sphinxext.extraction import list_messages
 from proofbook.sphinxext.outline import outline_of
 from proofbook.sphinxext.pages import pages_of
@@ -22,8 +22,7 @@ from proofbook.translations.report import report
 def join_builder(app: Sphinx) -> None:
     if edition_of(app.config).translated:
         app.connect("html-page-context", _name_sources)
-        app.connect("build-finished", _write_review, priority=600)
-        review_ahead(app, partial(_write_review, error=None))
+        review_in_time(app, _write_review)
 
 
 def _name_sources(
@@ -40,16 +39,15 @@ def _name_sources(
         context["metatags"] = f"{context.get('metatags', '')}\n{tag}"
 
 
-def _write_review(app: Sphinx, error: Exception | None) -> None:
-    if error is None:
-        from proofbook.formats.html.review.writing import write_review
+def _write_review(app: Sphinx) -> None:
+    from proofbook.formats.html.review.writing import write_review
 
-        edition, found, site = edition_of(app.config), list_messages(app.env), Path(app.outdir)
-        if not edition.translations.advises:
-            edition.translations.start_advising()
-            edition.report = report(edition.translations, found)
-        found.outline, address = outline_of(app.env), partial(_address, app)
-        write_review(edition.translations, found, site, edition.report, address)
+    edition, found, site = edition_of(app.config), list_messages(app.env), Path(app.outdir)
+    if not edition.translations.advises:
+        edition.translations.start_advising()
+        edition.report = report(edition.translations, found)
+    found.outline, address = outline_of(app.env), partial(_address, app)
+    write_review(edition.translations, found, site, edition.report, address)
 
 
 def _address(app: Sphinx, page: str) -> str:
