@@ -3,6 +3,7 @@
 from typing import Any
 
 from matplotlib.axes import Axes
+from matplotlib.container import BarContainer
 from matplotlib.figure import Figure
 from matplotlib.patches import FancyArrowPatch, FancyBboxPatch
 
@@ -21,6 +22,7 @@ SMALL = 9.0  # anything smaller cannot be read on a phone
 MONO = "DejaVu Sans Mono"
 
 Point = tuple[float, float]
+Piece = tuple[str, str, list[float]]  # a title, a colour, and its length in each bar
 TONES = {
     "plain": (FILL, LINE),
     "accent": (ACCENT_FILL, ACCENT),
@@ -52,6 +54,18 @@ def quiet(axes: Axes) -> Axes:
     for axis in (axes.xaxis, axes.yaxis):
         axis.label.set(color=MUTED, fontsize=SMALL)
     return axes
+
+
+def stacked(
+    axes: Axes, names: list[str], pieces: list[Piece], **style: Any
+) -> tuple[list[BarContainer], list[float]]:
+    """A bar for each name, from the top down. Returns the pieces, and where the bars end."""
+    left, bars = [0.0] * len(names), []
+    for title, colour, sizes in pieces:
+        bars.append(axes.barh(names, sizes, 0.6, left, color=colour, label=title, **style))
+        left = [start + size for start, size in zip(left, sizes, strict=True)]
+    axes.invert_yaxis()
+    return bars, left
 
 
 def label(axes: Axes, x: float, y: float, text: str, *, code: bool = False, **style: Any) -> None:

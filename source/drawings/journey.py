@@ -6,11 +6,13 @@ from _style import (
     LINE,
     MUTED,
     SMALL,
+    Piece,
     arrow,
     box,
     canvas,
     chart,
     label,
+    stacked,
 )
 from matplotlib.axes import Axes
 from matplotlib.container import BarContainer
@@ -19,15 +21,8 @@ from matplotlib.figure import Figure
 from proofbook import Records, Translate
 
 
-def _stack(
-    axes: Axes, names: list[str], pieces: list[tuple[str, str, list[float]]]
-) -> list[BarContainer]:
-    """A bar for each name, from pieces that each have a title, a colour and their lengths."""
-    left, bars = [0.0] * len(names), []
-    for title, colour, sizes in pieces:
-        bars.append(axes.barh(names, sizes, 0.6, left, color=colour, label=title, ec="white"))
-        left = [start + size for start, size in zip(left, sizes, strict=True)]
-    axes.invert_yaxis()
+def _stack(axes: Axes, names: list[str], pieces: list[Piece]) -> list[BarContainer]:
+    bars, _ends = stacked(axes, names, pieces, ec="white")
     axes.use_sticky_edges = False
     axes.set_xlim(left=0)
     return bars

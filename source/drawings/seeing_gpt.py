@@ -15,6 +15,7 @@ from _style import (
     chart,
     label,
     quiet,
+    stacked,
 )
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullLocator, StrMethodFormatter
@@ -47,20 +48,16 @@ def three_costs(records: Records, _: Translate) -> Figure:
     rows = list(records["head_loop_gain"]["rows"].values())
     names = [_("Indexed"), _("Unbound"), _("Fused")]
     figure, axes = chart(2.2)
-    left = [0.0] * len(rows)
-    shown = []
-    for kind, name, colour in (
+    kinds = (
         ("arithmetic", _("Arithmetic"), LINE),
         ("overhead", _("Overhead"), COOL),
         ("memory", _("Memory"), ACCENT),
-    ):
-        sizes = [row[kind] for row in rows]
-        shown.append(axes.barh(names, sizes, 0.6, left, color=colour, label=name))
-        left = [start + size for start, size in zip(left, sizes, strict=True)]
+    )
+    pieces = [(name, colour, [row[kind] for row in rows]) for kind, name, colour in kinds]
+    shown, left = stacked(axes, names, pieces)
     best = [row["best"] for row in rows]
     axes.hlines(names, left, best, color=MUTED, linestyles=":", linewidth=1)
     shown += axes.plot(best, names, "D", color=INK, markersize=5, label=_("Measured"))
-    axes.invert_yaxis()
     axes.set_xlim(0, max(best + left) * 1.05)
     axes.set_xlabel(_("Forward and backward pass (ms)"))
     figure.legend(handles=shown, loc="outside upper center", ncols=4, frameon=False, fontsize=SMALL)
