@@ -225,6 +225,35 @@ def test_results_come_under_the_field_by_keyboard(visit):
     page.wait_for_url("**/tea.html?*#water")
 
 
+@pytest.mark.parametrize("before", ["", "leave"], ids=["no index yet", "older results"])
+def test_keys_that_outrun_the_results_act_on_them(visit, before):
+    page = visit("en/tea.html")
+    page.keyboard.press("/")
+    page.keyboard.type(before)
+    expect(page.get_by_role("option")).to_have_count(3 if before else 0)
+    page.get_by_role("combobox").evaluate("""(field) => {
+        field.value = "leaven";
+        field.dispatchEvent(new InputEvent("input"));
+        for (const key of ["ArrowDown", "Enter"]) field.dispatchEvent(new KeyboardEvent("keydown", { key }));
+    }""")  # noqa: E501
+    page.wait_for_url("**/*?find=*")
+    assert page.url.endswith("#term-leaven")
+
+
+def test_an_arrow_before_the_pause_of_a_long_book_reaches_the_new_results(visit, tmp_path):
+    book = TestBook(tmp_path, PAGES, MYST + "numfig = True\n")
+    book.write({"source/words.md": PAGES["source/words.md"] + "\n    crumb crust" * 130_000})
+    book.html("-l", "en")
+    page = visit((tmp_path / "build/html/en/search.html").as_uri() + "?q=kettle")
+    assert page.evaluate("proofbookSearch.pause()")
+    page.locator("#search-page input").evaluate("""(field) => {
+        field.value = "leaven";
+        field.dispatchEvent(new InputEvent("input"));
+        field.dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowDown", bubbles: true }));
+    }""")
+    assert page.evaluate("document.activeElement.hash") == "#rising"
+
+
 def test_an_input_method_keeps_its_keys(visit):
     page = visit("zh_CN/tea.html")
     page.keyboard.press("/")

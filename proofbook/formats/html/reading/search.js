@@ -100,8 +100,9 @@ function suggest(field, { onShow, onLeave }) {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (step) {
       event.preventDefault();
-      if (panel.hidden) refresh();
-      else if (list.children.length) choose((chosen + step + list.children.length) % list.children.length);
+      if (panel.hidden) return refresh();
+      await updated; // which would undo the step
+      if (list.children.length) choose((chosen + step + list.children.length) % list.children.length);
     } else if (event.key === "Enter" && field.value.trim()) {
       event.preventDefault();
       await (panel.hidden ? refresh() : updated);

@@ -60,8 +60,9 @@ function runSearchPage(page) {
   });
   page.addEventListener("keydown", (event) => {
     if (event.isComposing || event.keyCode === 229 || event.altKey || event.ctrlKey || event.metaKey) return;
-    const stops = [input, ...list.querySelectorAll("a")];
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    if (step && waiting) show(); // later, it would replace the link that has the focus
+    const stops = [input, ...list.querySelectorAll("a")];
     const next =
       event.key === "Escape" && event.target !== input ? input : stops[stops.indexOf(event.target) + step];
     if (!next) return;
