@@ -6,6 +6,7 @@ Playwright drives only its own builds of Firefox and WebKit, and Debian has no g
 import os
 import shutil
 import subprocess
+import time
 from contextlib import ExitStack
 from urllib.parse import urlsplit
 
@@ -81,7 +82,14 @@ class _WebDriver:
                 return
             more = (width - inner[0]) * inner[2], (HEIGHT - inner[1]) * inner[2]
             self._resize(round(outer["width"] + more[0]), round(outer["height"] + more[1]))
+            self._wait_for_another_size(inner[:2])
         raise AssertionError(f"the window is {inner}, and cannot be {width} wide")
+
+    def _wait_for_another_size(self, before):
+        """The page learns of it later than the window, and the step would be taken twice."""
+        end = time.monotonic() + PATIENCE
+        while self.run("return [innerWidth, innerHeight]") == before and time.monotonic() < end:
+            time.sleep(0.02)
 
     def finish(self):
         self.run("try { localStorage.clear(); sessionStorage.clear() } catch {}")
