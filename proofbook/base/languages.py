@@ -25,6 +25,9 @@ class Language:
     #: False for sr_Latn: what others have under "sr" is in the wrong script for it.
     is_usual_script: bool = True
 
+    def __hash__(self) -> int:
+        return hash(self.folder)  # it is the key of many a cache
+
     @property
     def base(self) -> str:
         return self.tag.partition("-")[0]

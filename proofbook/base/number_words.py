@@ -19,9 +19,28 @@ class NumberWords(NamedTuple):
     ordinals: dict[str, int]
 
 
+#: The usual source's, so that most builds need not load ICU. A test holds them to ICU's.
+_ENGLISH = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
+    " sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety"
+    " hundred thousand million billion trillion",
+    "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth"
+    " fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth thirtieth fortieth"
+    " fiftieth sixtieth seventieth eightieth ninetieth",
+)
+
+
 @cache
 def number_words(language: Language) -> NumberWords:
     """Single words only: "twenty-one" is two of them, and "veintiuno" one."""
+    if language.tag != "en":
+        return _spelled_out(language)
+    numbers = (0, *_ORDINALS, 100, 10**3, 10**6, 10**9, 10**12), _ORDINALS
+    tables = zip(map(str.split, _ENGLISH), numbers, strict=True)
+    return NumberWords(*(dict(zip(*each, strict=True)) for each in tables))
+
+
+def _spelled_out(language: Language) -> NumberWords:
     import icu
 
     words, locale = NumberWords({}, {}), icu.Locale.forLanguageTag(language.tag)

@@ -10,12 +10,13 @@ from typing import Any
 from proofbook.base.writing_systems import HAN, KANA, WIDE_PUNCTUATION
 
 _BY_DICTIONARY = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"  # Thai, Lao, Burmese, Khmer
+_SPACED = re.compile(r"\S+\s*")
 
 
 def split_words(text: str) -> list[str]:
     """Each with the space after it. A Chinese or Japanese character is a word, as editors count."""
-    if max(text, default="") < "\u0e00":
-        return re.findall(r"\S+\s*", text)
+    if text.isascii() or max(text) < "\u0e00":
+        return _SPACED.findall(text)
     words = list[str]()
     for found in _pattern().finditer(text):
         if found["run"]:

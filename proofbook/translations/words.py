@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -64,13 +64,14 @@ def shipped(language: Language) -> Mapping[str, str]:
 def interface_messages(source: Language | None = None) -> list[Message]:
     """For a book to translate into a language that is not shipped: those that its source needs."""
     if source is None:
-        return _all_messages()
+        return list(_all_messages())
     is_english = source.base == "en"
     unused = {*_NAMING_ENGLISH} if is_english else {*_NAMING_ENGLISH.values(), BY_MODEL_WITH_GUIDE}
     return [message for message in _all_messages() if message.text not in unused]
 
 
-def _all_messages() -> list[Message]:
+@cache
+def _all_messages() -> Sequence[Message]:
     return [
         Message(entry.msgid, Path(WORDS), comment=INTERFACE + path.stem)
         for path in sorted((_SHIPPED / _COMPLETE).glob("[!.]*.po"))

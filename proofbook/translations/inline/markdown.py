@@ -88,7 +88,7 @@ def _spans(tokens: list[Token], dialect: Dialect) -> Iterator[Span]:
         if token.type == "image":
             yield from _spans(token.children or [], dialect)
             yield Span("end", name="image")
-        if token.type != "substitution_inline":
+        if token.attrs and token.type != "substitution_inline":
             yield from _attributes(token)
 
 

@@ -51,9 +51,7 @@ class Entry:
 
     @property
     def fuzzy(self) -> bool:
-        return any(
-            "fuzzy" in flag.split() for flag in self.flags
-        )  # gettext parts them at spaces too
+        return "fuzzy" in " ".join(self.flags).split()  # gettext parts them at spaces too
 
     @property
     def translated(self) -> bool:
@@ -115,4 +113,6 @@ def single_spaced(msgid: str) -> str:
         before, after = msgid[gap.start() - 1 : gap.start()], msgid[gap.end() : gap.end() + 1]
         return "" if joins_without_space(before, after) else " "
 
-    return msgid if "\n" in msgid else re.sub("[ \t]+", " " if msgid.isascii() else space, msgid)
+    if "\n" in msgid or (msgid.isascii() and "  " not in msgid and "\t" not in msgid):
+        return msgid
+    return re.sub("[ \t]+", " " if msgid.isascii() else space, msgid)

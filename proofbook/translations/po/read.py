@@ -257,6 +257,8 @@ def _entry(draft: _Draft, source: str) -> Entry:
         forms = [text for keyword, text in fields.items() if keyword.endswith("]")]
         entry.plural, entry.msgstr = fields["msgid_plural"], forms[0]
         entry.plural_msgstrs = tuple(forms[1:])
+    if not draft.notes:
+        return entry
     notes: dict[str, list[str]] = defaultdict(list)
     for note in draft.notes:
         notes[_NOTES.get(note[1:2], "comment")].append(note)

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from functools import partial
+from typing import Any, NamedTuple
 from unicodedata import normalize
 
 from proofbook.base.languages import ENGLISH, Language
@@ -58,6 +59,16 @@ class Verdict(NamedTuple):
     is_unsafe: bool = False
     lacks_advice: bool = False  # `with_advice` has yet to add its warnings
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Spans are kept as plain tuples, which pickle takes without a call for each."""
+        source, text, spans, *rest = self
+        return _restored, ([*map(tuple, source)], text, [*map(tuple, spans)], *rest)
+
+
+def _restored(source: list[Any], text: str, spans: list[Any], *rest: Any) -> Verdict:
+    span = partial(tuple.__new__, Span)
+    return Verdict([*map(span, source)], text, [*map(span, spans)], *rest)
+
 
 def judge(
     message: Message,
@@ -98,7 +109,7 @@ def find_errors(message: Message, entry: Entry, language: Language, catalog: str
         # One slip can break many rules, and the nearest to it is the one that helps.
         verdict.errors.extend([] if verdict.errors and kind != "plain" else unsafe)
     verdict.errors.extend(wording.faults(source, verdict.spans, language))
-    if _DIGIT_BESIDE.search(theirs) and not _DIGIT_BESIDE.search(ours):
+    if style.VALUE in theirs and _DIGIT_BESIDE.search(theirs) and not _DIGIT_BESIDE.search(ours):
         touches = "a digit touches a {measured} role, and would be read as part of its value"
         verdict.errors.append(touches)
     errors, warnings = verdict.errors[:_MOST], verdict.warnings[:_MOST]
@@ -194,6 +205,8 @@ def _debris(original: str, translation: str, kind: str) -> Iterator[str]:
 
 
 def _values(ours: Markup, theirs: Markup, original: str, translation: str) -> Iterator[str]:
+    if not _MEASURED_NAME.search(translation) and ours.pieces == theirs.pieces:
+        return
     wanted, given = (
         Counter(piece for piece in each.pieces if piece.kind == MEASURED) for each in (ours, theirs)
     )

@@ -71,7 +71,9 @@ class _Allowed:
         for span in dict.fromkeys(spans):
             if span.kind not in _HARMLESS and span[:3] not in self.own:
                 yield from self._span(span)
-        if _depth(spans) > max(_depth(self.source), MESSAGE_NESTING):
+        if len(spans) > MESSAGE_NESTING and _depth(spans) > max(
+            _depth(self.source), MESSAGE_NESTING
+        ):
             yield f"the translation is nested too deeply: the limit is {MESSAGE_NESTING} levels"
         if any(each in text and each not in original for each in "\u202d\u202e"):
             yield "U+202D and U+202E could print a number backwards; use U+2066 to U+2069"

@@ -12,6 +12,7 @@ from proofbook.base.languages import Language
 from proofbook.base.number_words import number_words
 from proofbook.base.numbers import marks_of
 
+DIGIT = re.compile(r"\d")  # far quicker to look for than a number
 _DIGITS = re.compile(
     r"(?=\d)(?:\d{1,3}(?:[ \xa0\u202f\u2009'’]\d{3}(?!\d))+(?:[.,]\d+)?|\d+(?:[.,٫٬．]\d+)*)"
 )
@@ -98,7 +99,7 @@ def _atoms(text: str, language: Language) -> list[_Atom]:
         for found in _pattern(language).finditer(lowered)
         if (known := words.get(found[0]))
     ]
-    for found in _DIGITS.finditer(text):
+    for found in _DIGITS.finditer(text) if DIGIT.search(text) else ():
         atoms.append(_Atom(*found.span(), _value(found[0], language), is_digits=True))
     return sorted(atoms)
 

@@ -9,6 +9,7 @@ from functools import cache
 
 from proofbook.base.languages import Language
 from proofbook.base.writing_systems import script_of
+from proofbook.translations.inline.spans import GAP
 from proofbook.translations.rules.said import QUOTED, Said, excerpt, words_in
 
 #: How many Latin letters say as much as one character of these scripts.
@@ -19,6 +20,8 @@ _WEIGHTS = {
     ("\u1200", "\u137f"): 1.7,  # Ethiopic
     ("\u0590", "\u06ff"): 1.25,  # Hebrew and Arabic
 }
+_WEIGHTLESS = bytes(code for code in range(128) if not chr(code).isalnum())
+_HAN = re.compile("[\u4e00-\u9fff]+")
 _SENTENCE_END = re.compile(r"(?<=[.!?:;])[\"'’”)]*\s+|[。！？：；।።؟]\s*")
 _TWO_LATIN = re.compile(r"[A-ÿ] [a-zà-ÿ]")
 _PLAIN_WORD = re.compile(r"[A-Za-zÀ-ԯ]{3,}")
@@ -40,7 +43,10 @@ def omissions(ours: Said, theirs: Said) -> Iterator[str]:
 
 
 def _length(text: str) -> float:
-    return sum(map(_weight, text))
+    if (text := text.replace(GAP, "")).isascii():
+        return len(text.encode().translate(None, _WEIGHTLESS))
+    rest = _HAN.sub("", text)
+    return (len(text) - len(rest)) * _weight("一") + sum(map(_weight, rest))
 
 
 @cache

@@ -21,6 +21,8 @@ _LEFTOVERS = {
     "escape": re.compile(r"\\n(?![a-z])"),
     "role name": re.compile(rf"(?:[{{｛][^\s{{}}{GAP}]+[}}｝]|:[a-z]+:) ?{GAP}"),
 }
+#: Each of those has one of these.
+_LEFTOVER_MARK = re.compile(r"[`｀*＊_\]】］^&\\{｛:]")
 #: Not after a name, as in a[i] or vector<int>.
 _PLACEHOLDER = re.compile(r"(?<![^\W_]|[\])])[\[<{](?=[^\W\d])[\w '’-]+(?:\.\.\.|…)?[\]>}]")
 _WIDE_TARGET = re.compile("[＜〈《<][ -~]+[＞〉》]$|[＜〈《][ -~]+>$")
@@ -29,7 +31,8 @@ _MAY_BE_ADDED = {"code", "formula", TERM} | {f"{{{name}}} role" for name in TEXT
 
 
 def differences(ours: Markup, theirs: Markup, translation: str) -> Iterator[str]:
-    for kind in dict.fromkeys(piece.kind for piece in (*ours.pieces, *theirs.pieces)):
+    pieces = () if ours.pieces == theirs.pieces else (*ours.pieces, *theirs.pieces)
+    for kind in dict.fromkeys(piece.kind for piece in pieces):
         if kind == MEASURED:
             continue
         wanted, given = ([p for p in each.pieces if p.kind == kind] for each in (ours, theirs))
@@ -163,7 +166,7 @@ def _hint(piece: Piece, prose: str) -> str:
 
 
 def leftovers(original: str, translation: str) -> Iterator[str]:
-    for name, pattern in _LEFTOVERS.items():
+    for name, pattern in _LEFTOVERS.items() if _LEFTOVER_MARK.search(translation) else ():
         found = pattern.search(translation)
         if found and not pattern.search(original) and found[0].rstrip(f" {GAP}") not in original:
             around = translation[max(found.start() - 10, 0) : found.end() + 10]

@@ -56,7 +56,12 @@ def said(spans: list[Span], language: Language) -> Said:
             words = f"\u200b{words}"  # digits on both sides of a mark are two numbers
         text.append(words)
         own.append(GAP if depth or kind == "role" else words)
-    return Said(language, _ADDRESS.sub(GAP, "".join(text)), _ADDRESS.sub(GAP, "".join(own)), pieces)
+    return Said(language, _without_addresses(text), _without_addresses(own), pieces)
+
+
+def _without_addresses(words: list[str]) -> str:
+    text = "".join(words)
+    return _ADDRESS.sub(GAP, text) if ":" in text or "www." in text else text
 
 
 def words_in(text: str) -> list[str]:

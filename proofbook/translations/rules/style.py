@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from proofbook.base.languages import Language
 from proofbook.base.writing_systems import HAN, HANGUL, KANA
 from proofbook.translations.inline.spans import BLOCKS, GAP, Span, split_target
+from proofbook.translations.rules.counting import DIGIT
 
 VALUE = "\ue000"  # stands for a measured number
 _UNSEEN = {"emphasis", "strong", "link", "reference", "target", "image", "other", "end", "title"}
@@ -80,7 +81,7 @@ def typed_numbers(words: str, kind: str, source_words: str = "") -> Iterator[str
     """For a translation, a number that its source also types, and with no unit, is let be."""
     if kind in {"plain", "comment", "printed"}:  # no role can stand in these
         return
-    quantities = list(_QUANTITY.finditer(words))
+    quantities = list(_QUANTITY.finditer(words)) if DIGIT.search(words) else []
     bare = set(_NUMBER.findall(_QUANTITY.sub("", source_words))) if quantities else ()
     for found in quantities:
         if source_words and found["number"] == "1":  # how many languages say "per" and "a"
