@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from urllib.parse import quote, unquote, urlsplit, urlunsplit
 
 from proofbook.formats.shared.raw_html import is_linkable
@@ -33,6 +34,7 @@ def inner(address: str) -> str:
     return path + mark + quote(valid_id(unquote(fragment)), safe="/:?@!$&'()*+,;=")
 
 
+@lru_cache(maxsize=1024)
 def outer(address: str) -> str:
     """An address on the web, or nothing if a reader could not follow it."""
     address = re.sub(r"[\t\n\r]", "", address.strip())

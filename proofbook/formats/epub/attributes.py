@@ -44,6 +44,8 @@ _PRESENTATION |= {"align": "text-align", "width": "width", "height": "height", "
 
 
 def mend_attributes(element: Element, has: Callable[[str], bool]) -> None:
+    if element.attrib.keys() <= ({"class", "href"} if element.tag == "a" else {"class"}):
+        return  # as it is for most
     tag, given = element.tag, {name.lower(): value for name, value in element.items()}
     if tag == "a" and "name" in given:
         given.setdefault("id", given["name"])

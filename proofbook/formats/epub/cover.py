@@ -188,24 +188,34 @@ def _fonts(line: _Line, language: Language) -> Iterator[ImageFont.FreeTypeFont]:
 def _as_png(
     cover: Cover, layout: _Layout, fonts: list[ImageFont.FreeTypeFont | Image.Image]
 ) -> bytes:
-    image = Image.new("RGB", (WIDTH, HEIGHT), WHITE)
+    """In greys, which stand for blends of its three colours, and are far quicker to compress."""
+    band, shades = 0, {WHITE: 127, _INK: 254}
+    image = Image.new("L", (WIDTH, HEIGHT), shades[WHITE])
     pen = ImageDraw.Draw(image)
-    pen.rectangle((0, 0, WIDTH, layout.band), layout.colour)
-    pen.rectangle((0, HEIGHT - 24, WIDTH, HEIGHT), layout.colour)
+    pen.rectangle((0, 0, WIDTH, layout.band), band)
+    pen.rectangle((0, HEIGHT - 24, WIDTH, HEIGHT), band)
     for line, font in zip(layout.lines, fonts, strict=True):
         if isinstance(font, Image.Image):
             mask = font.resize((min(font.width, _COLUMN), font.height))
             left = WIDTH - MARGIN - mask.width if cover.language.right_to_left else MARGIN
-            pen.bitmap((left, line.baseline - 2 * line.size), mask, line.colour)
+            pen.bitmap((left, line.baseline - 2 * line.size), mask, shades[line.colour])
         else:
-            pen.text((MARGIN, line.baseline), line.text, line.colour, font, anchor="ls")
+            pen.text((MARGIN, line.baseline), line.text, shades[line.colour], font, anchor="ls")
+    image.putpalette([*_blends(layout.colour, WHITE), *_blends(WHITE, _INK), *_INK])
     if cover.drawing:
+        image = image.convert("RGB")
         with Image.open(io.BytesIO(cover.drawing)) as drawing:
             fitted = drawing.convert("RGBA").resize(layout.box[2:], Image.Resampling.LANCZOS)
         image.paste(fitted, layout.box[:2], fitted)
     stream = io.BytesIO()
-    image.save(stream, "PNG", compress_level=3)
+    stream.name = "cover.png"  # given the format instead, Pillow imports five
+    image.save(stream, compress_level=3)
     return stream.getvalue()
+
+
+def _blends(start: Colour, end: Colour) -> Iterator[int]:
+    pairs = list(zip(start, end, strict=True))
+    return (round(a + (b - a) * step / 127) for step in range(127) for a, b in pairs)
 
 
 def _as_svg(cover: Cover, layout: _Layout) -> bytes:

@@ -29,10 +29,11 @@ from proofbook.formats.shared.contents import Contents, Item, chapter_label
 from proofbook.formats.shared.identity import WHITE, Colour, accent, bad_setting, cover_drawing
 from proofbook.formats.shared.imprint import copyrights, imprint, isbn, isbn_digits
 from proofbook.formats.shared.raw_html import plain_text
-from proofbook.formats.shared.templating import keep_compiled, render
+from proofbook.formats.shared.templating import CompiledTemplates, keep_compiled, render
 from proofbook.formats.shared.translator import SharedTranslator
 from proofbook.sphinxext.compat import (
     allow_empty_epub_settings,
+    cache_theme_templates,
     default,
     prefer_own_visitors,
     set_by_author,
@@ -90,6 +91,7 @@ class EpubBuilder(Epub3Builder):
         self._edition = edition_of(self.config)
         self._generated: list[Item] = []  # indices, and pages that extensions add
         keep_compiled(self._edition.cache)
+        cache_theme_templates(self, CompiledTemplates(self._edition.cache))
 
     @property
     def _own_theme(self) -> bool:

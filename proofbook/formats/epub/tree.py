@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from html import escape
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
@@ -116,19 +117,24 @@ def serialize(root: Element, doctype: str = "<!DOCTYPE html>\n") -> bytes:
     return xml_safe("".join(pieces)).encode("utf-8")
 
 
+@lru_cache(maxsize=1024)
+def _tags(tag: str, *attributes: tuple[str, str]) -> tuple[str, str]:
+    """An element whose tag is empty has been unwrapped, and only its content is left."""
+    if not _NAME.fullmatch(tag):
+        return "", ""
+    named = "".join(
+        f' {name}="{escape(text)}"' for name, text in attributes if _NAME.fullmatch(name)
+    )
+    return (f"<{tag}{named}/>", "") if tag in _VOID else (f"<{tag}{named}>", f"</{tag}>")
+
+
 def _write(element: Element, pieces: list[str]) -> None:
-    # An element whose tag is empty has been unwrapped, and only its content is left.
-    tag = element.tag if _NAME.fullmatch(element.tag) else ""
-    if tag:
-        named = (
-            f' {name}="{escape(text)}"' for name, text in element.items() if _NAME.fullmatch(name)
-        )
-        pieces.append(f"<{tag}{''.join(named)}{'/' if tag in _VOID else ''}>")
-    if element.text:
-        pieces.append(escape(element.text, quote=False))
+    start, end = _tags(element.tag, *element.items())
+    pieces.append(start)
+    if text := element.text:
+        pieces.append(escape(text, False))
     for child in element:
         _write(child, pieces)
-        if child.tail:
-            pieces.append(escape(child.tail, quote=False))
-    if tag and tag not in _VOID:
-        pieces.append(f"</{tag}>")
+        if text := child.tail:
+            pieces.append(escape(text, False))
+    pieces.append(end)

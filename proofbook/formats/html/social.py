@@ -50,7 +50,7 @@ def image(config: Config) -> bytes:
 def _widened(cover: bytes) -> bytes:
     with Image.open(io.BytesIO(cover)) as upright:
         fitted = ImageOps.contain(
-            upright, (_WIDTH, _HEIGHT - 2 * _MARGIN), Image.Resampling.LANCZOS
+            upright.convert("RGB"), (_WIDTH, _HEIGHT - 2 * _MARGIN), Image.Resampling.LANCZOS
         )
     card, stream = Image.new("RGB", (_WIDTH, _HEIGHT), _GROUND), io.BytesIO()
     card.paste(fitted, ((_WIDTH - fitted.width) // 2, _MARGIN))

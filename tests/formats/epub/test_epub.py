@@ -104,7 +104,7 @@ def test_the_cover_is_live_text_where_no_font_has_its_letters(bare):
 def test_each_language_has_its_own_cover(specimen):
     covers = [built(specimen, each).archive.read("_cover.png") for each in ("en", "zh_CN")]
     assert covers[0] != covers[1]
-    assert Image.open(io.BytesIO(covers[1])).getpixel((5, 5)) == (0x1F, 0x6F, 0x8B)
+    assert Image.open(io.BytesIO(covers[1])).convert("RGB").getpixel((5, 5)) == (0x1F, 0x6F, 0x8B)
 
 
 def test_language_title_and_identifier(specimen):

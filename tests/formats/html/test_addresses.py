@@ -49,6 +49,7 @@ def test_every_address_is_one_of_the_site(tmp_path):
     assert tags["og:description"] == "揉 15 30 次。"
     with Image.open(tmp_path / "build/html" / tags["og:image"].removeprefix(BASE)) as image:
         assert (image.format, image.size) == ("PNG", (1200, 630))
+        assert len(image.getcolors(10**6)) > 200  # made small by blending, and not by picking
     root = head_of(book, "build/html/index.html")
     assert (root["canonical"], root["og:description"]) == (BASE, "Welcome.")
     pages = [f"{BASE}{each}/{page}" for each in ("en", "zh_Hans") for page in (PAGE, "index.html")]
