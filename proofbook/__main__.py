@@ -1,4 +1,4 @@
-from proofbook.cli import main
+from proofbook.cli import run
 
 if __name__ == "__main__":
-    main()
+    run()

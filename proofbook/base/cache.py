@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import glob
 import os
 import pickle
 import sys
@@ -13,7 +14,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
-from proofbook.base.files import digest, files_below, own_folders, remove, write_atomically
+from proofbook.base.files import digest, names_below, own_folders, remove, write_atomically
 
 T = TypeVar("T")
 
@@ -21,10 +22,10 @@ T = TypeVar("T")
 @cache
 def tool_digest() -> str:
     """Changes when proofbook does, or any package is installed beside it."""
-    files = files_below([Path(__file__).parent.parent])
-    stats = [(path.name, stat.st_size, stat.st_mtime_ns) for path in files if (stat := path.stat())]
-    packages = Path(sysconfig.get_path("purelib")).glob("*.dist-info")
-    return digest(sys.version, repr(stats), *sorted(map(os.fspath, packages)))
+    stats = ((name, os.stat(name)) for name in names_below([Path(__file__).parent.parent]))
+    files = [(os.path.basename(name), stat.st_size, stat.st_mtime_ns) for name, stat in stats]
+    packages = glob.glob(f"{glob.escape(sysconfig.get_path('purelib'))}/*.dist-info")
+    return digest(sys.version, repr(files), *sorted(packages))
 
 
 @dataclass(frozen=True)
@@ -36,8 +37,8 @@ class Cache:
 
     def get(self, name: str, key: str = "") -> Any:
         """None unless the value is there, whole."""
-        with contextlib.suppress(OSError):
-            seal, _, data = (self.folder / digest(name)).read_bytes().partition(b"\n")
+        with contextlib.suppress(OSError), open(f"{self.folder}/{digest(name)}", "rb", 0) as file:
+            seal, _, data = file.read().partition(b"\n")
             if seal == digest(tool_digest(), key, data).encode():
                 return pickle.loads(data)
         return None

@@ -39,35 +39,39 @@ def write_atomically(
     `scratch` is a folder for the unfinished file, so that `kill -9` leaves none beside this one.
     """
     data = content.encode("utf-8") if isinstance(content, str) else content
-    if path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data:
+    if os.path.isfile(path) and path.stat().st_size == len(data) and path.read_bytes() == data:
         return False
-    real = Path(os.path.realpath(path))  # a linked file stays a link
+    real = os.path.realpath(path) if os.path.islink(path) else str(path)  # a link stays one
     if scratch:
         with contextlib.suppress(OSError):  # it may be damaged, or on another file system
             _write_through(scratch, real, data, durable)
             return True
     try:
-        _write_through(real.parent, real, data, durable)
+        _write_through(os.path.dirname(real) or ".", real, data, durable)
     except OSError as error:  # which names the temporary file, or for a full disk none
         raise OSError(error.errno, error.strerror, str(path)) from None
     return True
 
 
-def _write_through(folder: Path, path: Path, data: bytes, durable: bool) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    temporary = folder / f".{path.name}.{os.getpid()}.tmp"
+def _write_through(folder: str | Path, path: str, data: bytes, durable: bool) -> None:
+    """With strings for paths, since pathlib would double the cost of a small file."""
+    parent, name = os.path.split(path)
+    for each in (folder, parent or "."):
+        if not os.path.isdir(each):
+            os.makedirs(each, exist_ok=True)
+    temporary = f"{folder}/.{name}.{os.getpid()}.tmp"
     try:
-        with temporary.open("wb") as stream:
+        with open(temporary, "wb") as stream:
             stream.write(data)
             if durable:
                 stream.flush()
                 os.fsync(stream.fileno())
-        if path.is_file():
+        if os.path.isfile(path):
             shutil.copymode(path, temporary)
-        path.parent.mkdir(parents=True, exist_ok=True)
         os.replace(temporary, path)
-    finally:
-        temporary.unlink(missing_ok=True)
+    except BaseException:
+        Path(temporary).unlink(missing_ok=True)
+        raise
 
 
 def sweep(folder: str | Path) -> None:
@@ -179,10 +183,16 @@ def files_below(
     folders: Iterable[Path], skip: Iterable[Path] = (), counts: Callable[[str], bool] = _counts
 ) -> Iterator[Path]:
     """Links are followed, except those that lead back to a folder on the way to them."""
+    return map(Path, names_below(folders, skip, counts))
+
+
+def names_below(
+    folders: Iterable[Path], skip: Iterable[Path] = (), counts: Callable[[str], bool] = _counts
+) -> Iterator[str]:
     skipped = set(map(os.path.realpath, skip))
     for folder in folders:
         for parent, names in _walk(folder, skipped, counts, []):
-            yield from (Path(parent, name) for name in sorted(names) if counts(name))
+            yield from (os.path.join(parent, name) for name in sorted(names) if counts(name))
 
 
 def looping_links(folder: Path, skip: Iterable[Path] = ()) -> list[Path]:

@@ -13,10 +13,11 @@ class Occasion(NamedTuple):
     token: str = ""  # this build's alone; none under plain Sphinx
     install: bool = False
     afresh: bool = False
+    languages: int = 1  # how many are built
 
 
-def announce(*, install: bool, afresh: bool) -> None:
-    os.environ[_VARIABLE] = json.dumps(Occasion(os.urandom(8).hex(), install, afresh))
+def announce(*, install: bool, afresh: bool, languages: int) -> None:
+    os.environ[_VARIABLE] = json.dumps(Occasion(os.urandom(8).hex(), install, afresh, languages))
 
 
 def occasion() -> Occasion:

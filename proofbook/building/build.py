@@ -50,7 +50,7 @@ def build_editions(
     sweep(book.scratch)
     is_tidy = not orphans(book) and not leftovers(book.build / HTML.name, book.build)
     inputs = Inputs(book)
-    if not _stale(editions, inputs, result) and is_tidy:
+    if not (stale := _stale(editions, inputs, result)) and is_tidy:
         finish_site(book)
         return result
     from proofbook.building.lock import locked
@@ -60,8 +60,11 @@ def build_editions(
         if has_waited:  # for another build, which may have done the work
             book.proofs.refresh()
             inputs = Inputs(book)
-        if due := [each for each in _stale(editions, inputs, result) if _has_tools(each, result)]:
-            announce(install=install, afresh=book.overrides.fresh_env)
+        if has_waited or not is_tidy:
+            stale = _stale(editions, inputs, result)
+        if due := [each for each in stale if _has_tools(each, result)]:
+            languages = len({each.language for each in due})
+            announce(install=install, afresh=book.overrides.fresh_env, languages=languages)
             _build(due, inputs, keep_going, progress, result, crew)
         remove_orphans(book, result.failed)
         finish_site(book)
@@ -113,10 +116,11 @@ def _build(
     result: Result,
     crew: Crew | None,
 ) -> None:
-    start, overrides = time.monotonic(), editions[0].book.overrides
+    start, book = time.monotonic(), editions[0].book
+    overrides = book.overrides
+    from proofbook.building.preparing import preparing
     from proofbook.building.starting import preload, typeset_edition, write_edition
     from proofbook.building.workers import Task, run_tasks
-    from proofbook.measuring.machine import cores
 
     def written(edition: Edition, stamp: Stamp | None, faults: list[Fault]) -> None:
         if stamp and edition.format.typeset:
@@ -152,7 +156,8 @@ def _build(
         work = partial(write_edition, inputs.of(language), inputs.layout, inputs.setup, keep_going)
         started = partial(progress, f"building {language.folder}: {names}")
         tasks.append(Task(ordered, work, written, started, f"{language.folder} {inputs.setup}"))
-    # Workers that all start at once import side by side, and need not copy this one's memory.
-    if len(tasks) > (overrides.jobs or cores()):
-        preload(editions[0].book.cache)
-    run_tasks(tasks, overrides.jobs, crew)
+        tasks[-1].gives_way = language == book.source_language != editions[-1].language
+    with preparing(book.cache, dict.fromkeys(each.format for each in editions)):
+        if len(tasks) > 1:  # one worker would only have to copy this process's memory
+            preload(book.cache)
+        run_tasks(tasks, overrides.jobs, crew)

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import contextlib
+import functools
+import os
 import re
 from collections.abc import Iterator
 from types import SimpleNamespace
@@ -14,6 +16,12 @@ _PATTERNS = "regular expressions"
 _MOST_PATTERNS = 3000
 
 
+@functools.cache
+def _known(cache: Cache, process: int) -> dict[tuple[Any, int], tuple[Any, ...]]:
+    """Read once by each process. A fork may find more than its parent did."""
+    return cache.get(_PATTERNS) or {}
+
+
 @contextlib.contextmanager
 def remembered_patterns(cache: Cache) -> Iterator[None]:
     """The cache holds for this very Python. One whose `re` is made otherwise does without."""
@@ -22,7 +30,7 @@ def remembered_patterns(cache: Cache) -> Iterator[None]:
     if not (engine and compile_) or compile_.__module__ == __name__:
         yield
         return
-    known: dict[tuple[Any, int], tuple[Any, ...]] = cache.get(_PATTERNS) or {}
+    known = _known(cache, os.getpid())
     count, made = len(known), dict[Any, tuple[Any, ...]]()
 
     def assemble(pattern: Any, flags: int, code: list[int], *groups: Any) -> Any:
@@ -45,4 +53,5 @@ def remembered_patterns(cache: Cache) -> Iterator[None]:
     finally:
         compiler.compile, compiler._sre = compile_, engine
         if count < len(known):
+            known |= cache.get(_PATTERNS) or {}  # another process may have added its own
             cache.put(_PATTERNS, "", known if len(known) <= _MOST_PATTERNS else {})

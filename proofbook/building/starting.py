@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import functools
 import gc
 import importlib
 
 from proofbook.base.cache import Cache
 from proofbook.base.faults import Fault, errors
-from proofbook.building.deferring import defer_imports
+from proofbook.building.deferring import deferring
 from proofbook.building.patterns import remembered_patterns
 from proofbook.building.stamps import Edition, Stamp
 from proofbook.building.workers import FORKS
@@ -16,32 +17,38 @@ from proofbook.formats import FORMATS
 _ALWAYS_USED = (
     "proofbook.building.writing",
     "proofbook.sphinxext.events",
-    "proofbook.formats.html.review.writing",
+    "proofbook.formats.extension",
     "myst_parser.sphinx_ext.main",
     "myst_parser.sphinx_ext.directives",
     "myst_parser.sphinx_ext.myst_refs",
+    "myst_parser.parsers.sphinx_",
 )
 
 
 def preload(cache: Cache) -> None:
     """Imports, once, what every forked worker would otherwise import for itself."""
-    if not FORKS:
-        return
-    with remembered_patterns(cache):
-        defer_imports()
+    if FORKS:
+        with remembered_patterns(cache):
+            _import_sphinx()
+            importlib.import_module("proofbook.formats.html.review.writing")
+        gc.freeze()
+
+
+@functools.cache
+def _import_sphinx() -> None:
+    with deferring():
         from sphinx.application import builtin_extensions
 
         formats = (each.extension for each in FORMATS.values())
         for name in (*_ALWAYS_USED, *builtin_extensions, *formats):
             importlib.import_module(name)
-    gc.freeze()
 
 
 def write_edition(
     inputs: str, layout: str, setup: str, keep_going: bool, edition: Edition
 ) -> tuple[Stamp, list[Fault]]:
     with remembered_patterns(edition.book.cache):
-        defer_imports()
+        _import_sphinx()
         from proofbook.building.writing import write_with_sphinx
 
         return write_with_sphinx(inputs, layout, setup, keep_going, edition)

@@ -16,9 +16,10 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from multiprocessing.connection import Connection, wait
+from multiprocessing.process import BaseProcess
 from typing import Any
 
 from proofbook.base.faults import BookError, Fault, fault_of
@@ -29,7 +30,9 @@ from proofbook.measuring.machine import cores
 FORKS = sys.platform == "linux"  # macOS has fork, but its system libraries are not safe after one
 _MOST_WAITING = 4  # workers, of about 100 MB each
 _MOST_TASKS = 100  # for one worker, since each Sphinx run leaves a little behind
-_is_installed = cache(is_installed)
+_MOST_KILOBYTES = 250_000  # past this, a new worker takes the next edition
+_TIME_TO_END = 5  # seconds
+_GIVING_WAY = 10  # as `nice` counts
 _Work = Callable[[Edition], tuple[Any, list[Fault]]]
 
 
@@ -42,6 +45,7 @@ class Task:
     done: Callable[[Edition, Any, list[Fault]], None]  # with None for a result if it failed
     started: Callable[[], None] = lambda: None
     kind: str = ""  # a worker may be kept for the next task of the same kind
+    gives_way: bool = False  # to the others, which have more to do
 
 
 class _Worker:
@@ -49,10 +53,15 @@ class _Worker:
         context: Any = multiprocessing.get_context("fork" if FORKS else "spawn")
         self.pipe, theirs = context.Pipe()
         self.stays, self.tasks, self.born = stays, 1, time.time_ns()
+        self.is_spent = False  # it ends, and leaves the task's other editions to a new one
         self.modules: list[str] = []  # the author's, which it cannot import again
-        self.process = context.Process(target=_work, args=(task.work, task.editions, theirs, stays))
+        arguments = task.work, task.editions, theirs, stays
+        self.process = context.Process(target=_work, args=arguments, name=__name__)
         self.process.start()
         theirs.close()
+        if task.gives_way and FORKS and not stays:
+            with contextlib.suppress(OSError):
+                os.setpriority(os.PRIO_PROCESS, self.process.pid, os.nice(0) + _GIVING_WAY)
 
     def takes(self, task: Task) -> bool:
         with contextlib.suppress(OSError):
@@ -64,9 +73,14 @@ class _Worker:
         return False
 
     def end(self) -> None:
-        self.process.terminate()
-        self.process.join()
+        _end(self.process)
         self.pipe.close()
+
+
+def _end(process: BaseProcess) -> None:
+    while process.is_alive():  # a finalizer may have swallowed the exception that ends it
+        process.terminate()
+        process.join(_TIME_TO_END)
 
 
 class Crew(contextlib.AbstractContextManager["Crew"]):
@@ -106,21 +120,25 @@ def run_tasks(waiting: deque[Task], jobs: int = 0, crew: Crew | None = None) -> 
                 task, worker = running[pipe]
                 if not _listen(task, worker):
                     del running[pipe]
+                    if worker.is_spent and task.editions:
+                        waiting.appendleft(replace(task, started=lambda: None))
                 elif crew and worker.stays and not task.editions:
                     crew.keep(task.kind, running.pop(pipe)[1])
-    finally:
-        for _task, worker in running.values():
-            worker.end()
+    except BaseException:  # Ctrl-C may come while a worker is in neither `running` nor the crew
+        for process in multiprocessing.active_children():
+            if process.name == __name__:
+                _end(process)
+        raise
 
 
 def _listen(task: Task, worker: _Worker) -> bool:
     """Whether the process is still there."""
     try:
-        result, faults, worker.modules = worker.pipe.recv()
+        result, faults, worker.modules, worker.is_spent = worker.pipe.recv()
     except (EOFError, ConnectionError):
         worker.process.join()
         message = f"the process that worked on it ended with status {worker.process.exitcode}"
-        for edition in task.editions:
+        for edition in () if worker.is_spent else task.editions:
             task.done(edition, None, [Fault(edition.output, 0, message)])
         return False
     task.done(task.editions.pop(0), result, faults)
@@ -134,7 +152,11 @@ def _work(work: _Work, editions: list[Edition], pipe: Connection, stays: bool) -
     while True:
         signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(1))
         for edition in editions:
-            pipe.send((*_attempt(work, edition), _own_modules() if stays else []))
+            outcome = _attempt(work, edition)
+            is_spent = FORKS and not stays and _has_grown()
+            pipe.send((*outcome, _own_modules(*sys.modules) if stays else [], is_spent))
+            if is_spent:
+                return
         if not stays:
             return
         # There is nothing to clear up now, and a collection would swallow the exception.
@@ -148,6 +170,13 @@ def _work(work: _Work, editions: list[Edition], pipe: Connection, stays: bool) -
         os.environ.update(environment)
 
 
+def _has_grown() -> bool:
+    """Python gives little of a large book's memory back."""
+    import resource
+
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss > _MOST_KILOBYTES
+
+
 def _attempt(work: _Work, edition: Edition) -> tuple[Any, list[Fault]]:
     try:
         return work(edition)
@@ -157,10 +186,11 @@ def _attempt(work: _Work, edition: Edition) -> tuple[Any, list[Fault]]:
         return None, [fault_of(error, edition.output)]
 
 
-def _own_modules() -> list[str]:
+@lru_cache(maxsize=1)
+def _own_modules(*names: str) -> list[str]:
     """Such as those that autodoc has imported."""
-    files = (getattr(each, "__dict__", {}).get("__file__") for each in list(sys.modules.values()))
-    return [file for file in files if isinstance(file, str) and not _is_installed(file)]
+    files = (getattr(sys.modules.get(name), "__dict__", {}).get("__file__") for name in names)
+    return [file for file in files if isinstance(file, str) and not is_installed(file)]
 
 
 def _end_with_parent() -> None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import logging
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -22,7 +21,9 @@ from proofbook.sphinxext.compat import (
     remember_installed_themes,
     remembered_highlighting,
     spare_repeated_work,
+    spare_the_log,
     speed_up_tree_walks,
+    speed_up_writers,
 )
 from proofbook.sphinxext.state import Stop, edition_of
 
@@ -33,10 +34,11 @@ def write_with_sphinx(
     """The digests are those of `Inputs`, taken before the build began."""
     book, format, warnings = edition.book, edition.format, list[Fault]()
     speed_up_tree_walks()
+    speed_up_writers()
     spare_repeated_work()
     remember_installed_themes(book.cache)
     if not book.overrides.verbosity:
-        logging.disable(logging.INFO)  # nobody reads Sphinx's chatter, and making it takes time
+        spare_the_log()
     own_folders(edition.workshop)
     # Only a site is written in part, and only when no file could be left over or damaged.
     last, outdir = edition.stamp(), edition.outdir

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import atexit
+import contextlib
 import gc
 import importlib
 import io
+import os
 import sys
 from pathlib import Path
 
@@ -64,3 +67,21 @@ def main() -> None:
         sys.exit(str(error))
     except OSError as error:
         sys.exit(str(Fault(Path(error.filename or "."), 0, error.strerror or str(error))))
+
+
+def run() -> None:
+    """`main` in a process of its own, which can end without taking each module apart."""
+    status = 1
+
+    @atexit.register  # first, and so it is called last
+    def end() -> None:
+        for stream in (sys.stdout, sys.stderr):
+            with contextlib.suppress(AttributeError, OSError, ValueError):
+                stream.flush()
+        os._exit(status)
+
+    try:
+        main()
+    except SystemExit as ending:
+        status = ending.code if isinstance(ending.code, int) else int(ending.code is not None)
+        raise

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from proofbook.base.cache import Cache
 from proofbook.base.faults import Fault
 from proofbook.base.files import remove, write_atomically
 from proofbook.base.folders import replace_folder
@@ -35,6 +36,8 @@ class Format:
     #: From Sphinx's folder to the output. It is slow, so it starts first and has its own process.
     typeset: Callable[[Book, Language, Path, Path], list[Fault]] | None = None
     missing_tools: Callable[[Book, Language], str | None] | None = None
+    #: Puts into the cache what depends on no book, and needs no Sphinx.
+    prepare: Callable[[Cache], None] | None = None
 
     def output(self, book: Book, language: Language) -> Path:
         name = language.folder if self.is_site else f"{book.slug}-{language.folder}.{self.name}"
@@ -43,6 +46,22 @@ class Format:
     def outdir(self, book: Book, language: Language) -> Path:
         """Where Sphinx writes, out of the readers' sight."""
         return book.workshop / language.folder / self.builder
+
+
+def _prepare_site(cache: Cache) -> None:
+    from proofbook.base.plugins import entry_points
+    from proofbook.formats.html.shipped import stylesheets
+    from proofbook.formats.shared.templating import compile_templates
+
+    entry_points(cache, "sphinx.html_themes")
+    stylesheets(cache)
+    compile_templates(cache, ".html")
+
+
+def _prepare_epub(cache: Cache) -> None:
+    from proofbook.formats.shared.templating import compile_templates
+
+    compile_templates(cache, ".xhtml", ".opf", ".ncx")
 
 
 def _publish_site(book: Book, app: Sphinx, output: Path) -> None:
@@ -100,6 +119,7 @@ HTML = Format(
     page_suffix=".html",
     is_site=True,
     finish=_publish_site,
+    prepare=_prepare_site,
 )
 PDF = Format(
     name="pdf",
@@ -121,6 +141,7 @@ EPUB = Format(
     read=_read_epub,
     page_suffix=".xhtml",
     finish=_copy_epub,
+    prepare=_prepare_epub,
 )
 FORMATS = {each.name: each for each in (HTML, PDF, EPUB)}
 

@@ -134,7 +134,18 @@ def _shared_facts(env: BuildEnvironment) -> Iterator[object]:
     for domain in env.domains.sorted():
         yield sorted((*map(str, entry),) for entry in domain.get_objects())
     for docname, page in sorted(pages_of(env).items()):
-        yield docname, str(env.tocs[docname]), str(env.titles[docname])
+        yield docname, _content(env.tocs[docname]), _content(env.titles[docname])
+        yield env.metadata[docname].get("tocdepth")
         yield env.toc_fignumbers.get(docname), [use.name for use in page.proofs]
         slugs = env.metadata[docname].get("myst_slugs", {})
         yield [(slug, anchor, title) for slug, (_line, anchor, title) in slugs.items()]
+
+
+def _content(root: nodes.Element) -> list[object]:
+    """All that `str` would show, for less."""
+    return [
+        (each.tagname, len(each), sorted(item for item in each.attributes.items() if item[1] != []))
+        if isinstance(each, nodes.Element)
+        else each.astext()
+        for each in root.findall()
+    ]

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import pickle
 from collections.abc import Set
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
@@ -55,6 +56,21 @@ class Page:
     #: Digests of what the page was made from. Times would miss a file that was put back.
     files: dict[str, str] = field(default_factory=dict)
     records: dict[str, str] = field(default_factory=dict)
+    _packed: bytes = b""  # the messages, as they were last pickled
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The messages are most of the environment, and a build changes those of few pages."""
+        is_same = self._packed and self.messages == _unpacked(self._packed)
+        packed = self._packed if is_same else pickle.dumps(self.messages)
+        return vars(self) | {"messages": None, "_packed": packed}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        if self._packed:  # which an earlier release's lacks
+            self.messages = list(_unpacked(self._packed))
+
+
+_unpacked = lru_cache(maxsize=1000)(pickle.loads)
 
 
 class BookDomain(Domain):

@@ -61,6 +61,8 @@ class Translations:
     cache: Cache
     glossary: Glossary = field(default_factory=dict)
     advises: bool = True  # whether what is found has its warnings on meaning and style
+    _paths: dict[str, list[Path]] = field(default_factory=dict)
+    _digests: dict[str, str] = field(default_factory=dict)
     _catalogs: dict[str, list[Catalog]] = field(default_factory=dict)
     _kept: dict[str, dict[object, Verdict]] = field(default_factory=dict)
     _verdicts: dict[str, dict[object, Verdict]] = field(default_factory=dict)
@@ -76,7 +78,9 @@ class Translations:
         return switched_off(self.book.suppress_warnings, self.language)
 
     def paths(self, name: str) -> list[Path]:
-        return catalog_paths(self.book, self.language, name)
+        if name not in self._paths:
+            self._paths[name] = catalog_paths(self.book, self.language, name)
+        return self._paths[name]
 
     def catalogs(self, name: str) -> list[Catalog]:
         """One for each of the book's `locale_dirs`, and empty where there is no file."""
@@ -85,9 +89,10 @@ class Translations:
         return self._catalogs[name]
 
     def digest(self, name: str) -> str:
-        return digest(
-            *(f"{path} {file_digest(path) or path.exists()}" for path in self.paths(name))
-        )
+        if name not in self._digests:
+            states = (f"{path} {file_digest(path) or path.exists()}" for path in self.paths(name))
+            self._digests[name] = digest(*states)
+        return self._digests[name]
 
     def find(self, name: str, message: Message) -> Found:
         """In the catalogs of this name, the first entry that is translated, or else the first.
@@ -190,8 +195,9 @@ class Translations:
             verdicts[key] = with_advice(verdicts[key], message, self.language, terms, source)
         return verdicts[key]
 
-    def start_advising(self) -> None:
-        self.advises, self._found = True, {}
+    def advising(self) -> Translations:
+        """A twin that adds the advice, and shares all that has been read and judged."""
+        return replace(self, advises=True, _found={})
 
     def keep_verdicts(self, name: str) -> None:
         self.cache.put(*self._slot(name), self._verdicts.get(name, {}))

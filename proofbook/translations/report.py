@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -64,22 +64,11 @@ class Progress:
 
 
 def report(translations: Translations, extraction: Extraction) -> Progress:
-    if translations.language == (source := translations.book.source_language):
+    if translations.language == translations.book.source_language:
         return _source_report(translations, extraction)
-    translations.learn_glossary(extraction.catalogs)
-    terms, faults = translations.terms
-    whole, off = Progress(list(faults)), translations.switched_off
-    shared = repr([terms, translations.glossary, source, sorted(off)])
-    for name, messages in extraction.catalogs.items():
-        names = [name, *sorted({each.home for each in messages if each.home})]
-        key = digest(shared, *map(translations.digest, names), _digest(messages))
-        slot = f"report {translations.language.folder} {name}"
-        page: Progress | None = translations.cache.get(slot, key)
-        if page is None:
-            page = _catalog_report(translations, name, messages, key)
-            if translations.advises:
-                translations.cache.put(slot, key, page)
-        whole.pages[name] = page
+    whole, off = Progress(list(translations.terms[1])), translations.switched_off
+    whole.pages = catalog_reports(translations, extraction, extraction.catalogs)
+    for page in whole.pages.values():
         whole.faults += page.faults
         whole.reviewed += page.reviewed
         whole.reviewed_words += page.reviewed_words
@@ -96,6 +85,27 @@ def report(translations: Translations, extraction: Extraction) -> Progress:
     # Not through a set: they are nearly in order, and paths are slow to compare.
     whole.faults = sorted(dict.fromkeys(each for each in whole.faults if each.kind not in off))
     return whole
+
+
+def catalog_reports(
+    translations: Translations, extraction: Extraction, names: Iterable[str]
+) -> dict[str, Progress]:
+    """Each is kept, if it has the advice."""
+    translations.learn_glossary(extraction.catalogs)
+    source, off, pages = translations.book.source_language, translations.switched_off, {}
+    shared = repr([translations.terms[0], translations.glossary, source, sorted(off)])
+    for name in names:
+        messages = extraction.catalogs[name]
+        holders = [name, *sorted({each.home for each in messages if each.home})]
+        key = digest(shared, *map(translations.digest, holders), _digest(messages))
+        slot = f"report {translations.language.folder} {name}"
+        page: Progress | None = translations.cache.get(slot, key)
+        if page is None:
+            page = _catalog_report(translations, name, messages, key)
+            if translations.advises:
+                translations.cache.put(slot, key, page)
+        pages[name] = page
+    return pages
 
 
 def _across_catalogs(translations: Translations, pages: list[Progress]) -> Iterator[Fault]:

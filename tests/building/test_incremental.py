@@ -29,6 +29,29 @@ def test_random_edits(seed, tmp_path):
 
 
 @pytest.mark.slow
+def test_a_book_with_no_code_of_its_own_writes_less_and_lacks_nothing(tmp_path):
+    book, formats = new_book(tmp_path / "book"), ("-f", "html", "-l", "zh_CN")
+    book.edit("conf.py", 'extensions += ["own"]', "")
+    book.write({"styles/title.txt.jinja": "{{ project }}"})
+    book.edit("source/sums.md", "no more.", "no more.\n\n## Below\n")
+    book.run("build", *formats, env=EPOCH)
+    front = book.root / "build/cache/zh_CN/html/index.html"
+    written = front.stat().st_mtime_ns
+    EDITS["catalog"](book)
+    book.run("build", *formats, env=EPOCH)
+    assert front.stat().st_mtime_ns == written
+    for edit in (
+        *(EDITS[name] for name in ("page", "title", "label", "definition", "quote")),
+        UNNAMED["static file"],
+        lambda book: book.translate("proofbook", {"Test Book": "书"}),
+        lambda book: book.edit("source/sums.md", "# Sums", "---\ntocdepth: 1\n---\n# Sums"),
+    ):
+        edit(book)
+        assert differing(book, formats, tmp_path / "clean") == []
+    assert book.read("build/html/zh_CN/_static/title.txt") == "书"
+
+
+@pytest.mark.slow
 def test_whatever_a_build_reads_makes_it_stale(tmp_path):
     book = new_book(tmp_path)
     book.html("-l", "en")

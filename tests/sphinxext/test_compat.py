@@ -115,6 +115,29 @@ def test_quotes_are_curled_as_sphinx_curls_them(tmp_path):
     assert list(map(text_of, ours)) == list(map(text_of, theirs))
 
 
+def test_pages_are_written_and_warned_of_as_by_plain_sphinx(tmp_path):
+    page = 'A & <B>\n=======\n\n.. _here:\n\nx\\ *y* \\*z a@b.c "q" here_ nowhere_ [#]_\n\n'
+    page += ".. [#] ``a  <b>``\n\n.. rst-class:: own language-de\n\n- one\n\n----\n\nEnd.\n"
+    book = TestBook(tmp_path, {"source/index.rst": page})
+    for printed in (book.html(), book.sphinx("html", "plain")):
+        assert 'Unknown target name: "nowhere"' in printed
+    ours, theirs = (
+        re.search("(?s)<main.*</main>", book.read(f"{folder}/index.html"))[0]
+        for folder in ("build/html/en", "plain")
+    )
+    assert ours == theirs and "&amp; &lt;B&gt;" in ours and 'lang="de"' in ours
+
+
+def test_a_writers_method_that_an_extension_replaced_stays_for_every_format(tmp_path):
+    own = "from docutils.writers._html_base import HTMLTranslator as T\n"
+    own += "T.encode = lambda self, text: text.replace('Yes', 'Aye')\n"
+    conf = "import sys; sys.path.insert(0, '.')\nextensions += ['own']\n"
+    book = TestBook(tmp_path, PAGE | {"own.py": own + "setup = lambda app: None\n"}, conf)
+    book.run("build", "-f", "html", "-f", "epub")
+    assert "Aye." in text_of(book.page())
+    assert b"Aye." in zipfile.ZipFile(tmp_path / "build/epub/test-book-en.epub").read("index.xhtml")
+
+
 @pytest.mark.parametrize(
     "signal", ["SkipNode", "SkipDeparture", "SkipChildren", "SkipSiblings", "StopTraversal"]
 )

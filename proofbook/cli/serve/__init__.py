@@ -121,7 +121,7 @@ def _until_folders_change(book: Book) -> Iterator[None]:
     for changed in watch(
         *folders or [book.conf_dir / "conf.py"],
         watch_filter=is_input,
-        step=4,
+        step=2,
         rust_timeout=_TICK,
         yield_on_timeout=True,
     ):

@@ -16,7 +16,12 @@ from proofbook.formats.html.site import IN_SITE
 from proofbook.formats.html.spare_core import share_rewriting
 from proofbook.formats.html.translator import translator_for
 from proofbook.formats.shared.templating import CompiledTemplates, keep_compiled
-from proofbook.sphinxext.compat import cache_theme_templates, default, set_by_author
+from proofbook.sphinxext.compat import (
+    cache_theme_templates,
+    default,
+    set_by_author,
+    write_only_what_is_due,
+)
 from proofbook.sphinxext.compat.assets import forget_checksums
 from proofbook.sphinxext.state import edition_of
 
@@ -61,10 +66,12 @@ def _join_builder(app: Sphinx) -> None:
     previews.join_builder(app)
 
     pages = PageContext(app, builder)
-    app.connect("write-started", pages.copy_assets)
-    app.connect("write-started", publishing.copy_scripts)
+    app.connect("write-started", pages.copy_assets, priority=950)  # once the review has started
+    app.connect("write-started", publishing.copy_scripts, priority=950)
     review.join_builder(app)
     share_rewriting(app)
+    if _is_all_ours(app.config):
+        app.connect("write-started", write_only_what_is_due, priority=999)
     if builder.search:
         builder.search = False  # Sphinx's index is slow to make, and finds only whole words
         app.connect("env-get-updated", search.pages_not_noted)
@@ -79,6 +86,12 @@ def _join_builder(app: Sphinx) -> None:
         from proofbook.formats.html import social
 
         app.connect("html-page-context", social.add_tags, priority=900)  # after other extensions
+
+
+def _is_all_ours(config: Config) -> bool:
+    """Then the stamps and `freshness` know all that the site is made from."""
+    has_others = config.setup or set(config.extensions) - {"proofbook", "myst_parser"}
+    return bool(config[IN_SITE] and config.html_theme == THEME and not has_others)
 
 
 def _wants_mathml(builder: StandaloneHTMLBuilder) -> bool:

@@ -4,10 +4,14 @@ from __future__ import annotations
 
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from proofbook.base.cache import Cache
 from proofbook.formats.html import reading, theme
-from proofbook.sphinxext.state import EditionState
-from proofbook.translations.lookup import Words
+
+if TYPE_CHECKING:
+    from proofbook.sphinxext.state import EditionState
+    from proofbook.translations.lookup import Words
 
 _ASSETS = Path(__file__).with_name("assets")
 
@@ -16,8 +20,12 @@ def shipped_files(edition: EditionState, has_our_theme: bool) -> dict[str, str]:
     cache, slot = edition.cache, f"scripts {edition.language.folder}"
     key = edition.translations.words_digest()
     files = cache.remember(slot, key, partial(_scripts, edition.words))
-    files |= cache.remember("stylesheets", "", _stylesheets)
+    files |= stylesheets(cache)
     return {name: text for name, text in files.items() if has_our_theme or name != "theme.css"}
+
+
+def stylesheets(cache: Cache) -> dict[str, str]:
+    return cache.remember("stylesheets", "", _stylesheets)
 
 
 def _scripts(words: Words) -> dict[str, str]:

@@ -16,16 +16,22 @@ from sphinx.builders import Builder
 from sphinx.environment import BuildEnvironment
 from sphinx.util.logging import LogCollector, suppress_logging
 
+from proofbook.base.occasion import occasion
 from proofbook.formats.html.site import IN_SITE
 from proofbook.measuring.machine import cores
 from proofbook.sphinxext.compat import instead_of_writing, resolve_unwritten
 from proofbook.sphinxext.state import Stop, edition_of
 
+_Step = Callable[[Sphinx], object]
 _MANY_PAGES = 6  # for fewer, a fork costs more than it saves
 
 
-def review_in_time(app: Sphinx, review: Callable[[Sphinx], object]) -> None:
-    """Calls `review` at the end, or beside the writing if many pages were read."""
+def review_in_time(app: Sphinx, review: _Step, share: _Step) -> None:
+    """Calls `review` at the end, or beside the writing if many pages were read.
+
+    Where another language has highlighted the code, the writing is the shorter of the two. This
+    process then does a `share` of the review first.
+    """
     waits: list[Callable[[], bool]] = []
 
     def decide(app: Sphinx, env: BuildEnvironment, docnames: list[str]) -> None:
@@ -35,6 +41,8 @@ def review_in_time(app: Sphinx, review: Callable[[Sphinx], object]) -> None:
 
     def start(app: Sphinx, builder: Builder) -> None:
         waits.append(_start(app, partial(review, app)))
+        if occasion().languages > 1:
+            share(app)
 
     def finish(app: Sphinx, error: Exception | None) -> None:
         if not any(wait() for wait in waits) and error is None:

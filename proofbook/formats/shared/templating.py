@@ -36,6 +36,13 @@ def keep_compiled(cache: Cache) -> None:
     _TEMPLATES.bytecode_cache = CompiledTemplates(cache)
 
 
+def compile_templates(cache: Cache, *suffixes: str) -> None:
+    keep_compiled(cache)
+    for name in _TEMPLATES.list_templates(filter_func=lambda name: name.endswith(suffixes)):
+        if not name.startswith("."):
+            _TEMPLATES.get_template(name)
+
+
 def render(template: str, /, **context: object) -> str:
     """`template` is a file's name in any format's templates/. Values are escaped, bar Markup."""
     return _TEMPLATES.get_template(template).render(context)

@@ -10,3 +10,4 @@ from proofbook.sphinxext.compat.speed import *
 from proofbook.sphinxext.compat.translating import *
 from proofbook.sphinxext.compat.walks import *
 from proofbook.sphinxext.compat.wrapping import *
+from proofbook.sphinxext.compat.writer_speed import *

@@ -44,6 +44,20 @@ def instead_of_writing(builder: Builder, write: Callable[[Any, Set[str]], None])
     vars(builder)["write_documents"] = partial(write, builder.write_documents)
 
 
+def write_only_what_is_due(app: Sphinx, builder: Builder) -> None:
+    """For one page, Sphinx writes those that list it again, and copies every static file."""
+    env, prepare = builder.env, builder.prepare_writing
+    parents, env.files_to_rebuild = env.files_to_rebuild, {}
+
+    def restore(docnames: Set[str]) -> None:
+        env.files_to_rebuild = parents
+        prepare(docnames)
+        if docnames and docnames < env.found_docs:
+            vars(builder)["copy_static_files"] = lambda: None
+
+    vars(builder)["prepare_writing"] = restore
+
+
 def resolve_unwritten(builder: Builder, docnames: Set[str]) -> None:
     """Sphinx's share of pages that another process writes, as under `-j`: it finds their images."""
     for docname in sorted(docnames):

@@ -3,32 +3,37 @@
 from __future__ import annotations
 
 import contextlib
+import copy
 import logging
-import os
 import re
 import sys
 from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
-from importlib.metadata import EntryPoint, entry_points
 from typing import Any
 
 from docutils import nodes
+from docutils.utils import DependencyList
 from jinja2 import BytecodeCache, Environment, FunctionLoader, Template
 from markdown_it.common import normalize_url
 from mdit_py_plugins.myst_role import index as myst_role
-from sphinx import theming
-from sphinx.builders import Builder
+from myst_parser.mdit_to_docutils import base as myst_renderer
+from sphinx import events, theming
+from sphinx.builders import Builder, html
 from sphinx.highlighting import PygmentsBridge
 from sphinx.highlighting import logger as highlighting_logger
 from sphinx.jinja2glue import BuiltinTemplateLoader
 from sphinx.transforms import SphinxSmartQuotes
+from sphinx.util import docutils as sphinx_docutils
+from sphinx.util import nodes as sphinx_nodes
 from sphinx.util.docutils import ReferenceRole
 
 from proofbook.base.cache import Cache
 from proofbook.base.files import digest
+from proofbook.base.plugins import entry_points
 from proofbook.sphinxext.compat.wrapping import wrap_method
 
 _MANY_CHILDREN = 64
+_SETTINGS: dict[tuple[object, ...], Any] = {}
 _TYPOGRAPHY = re.compile(r"""['"\\\0]|&#|--|\. ?\. ?\.""")
 
 
@@ -36,9 +41,31 @@ def spare_repeated_work() -> None:
     """For our own workers, in which nobody else counts on these being done anew."""
     wrap_method(SphinxSmartQuotes, "get_tokens", _tokens_with_marks)
     wrap_method(PygmentsBridge, "get_formatter", _kept_formatter)
+    for module in (sphinx_docutils, html):
+        wrap_method(module, "_get_settings", _kept_settings)
+    wrap_method(myst_renderer, "get_default_settings", _kept_settings)
     if not hasattr(normalize_url.normalizeLink, "cache_info"):
         # The judge and the page both meet each address, in the source and in its translation.
         normalize_url.normalizeLink = lru_cache(maxsize=1024)(normalize_url.normalizeLink)
+
+
+def spare_the_log() -> None:
+    """Making Sphinx's chatter takes time: XML of many a node, and each event's arguments."""
+    logging.disable(logging.INFO)
+    vars(sphinx_nodes)["repr_domxml"] = vars(events)["repr"] = lambda *unread: ""
+
+
+def _kept_settings(get_settings: Callable[..., Any], *components: Any, **how: Any) -> Any:
+    """Each page would make a parser for docutils' command line twice, to learn its defaults."""
+    given = dict(how.get("defaults", {}))
+    own = {name: given.pop(name) for name in given.keys() & {"env"}}  # which each build has anew
+    kinds = [each if isinstance(each, type) else type(each) for each in components]
+    how |= {"defaults": given} if own else {}
+    if (key := (*kinds, repr(how))) not in _SETTINGS:
+        _SETTINGS[key] = get_settings(*components, **how)
+    settings = copy.copy(_SETTINGS[key])
+    vars(settings).update(own, record_dependencies=DependencyList())
+    return settings
 
 
 def _tokens_with_marks(
@@ -143,16 +170,4 @@ def _static_template(environment: Environment, source: str, *more: Any, **option
 
 
 def remember_installed_themes(cache: Cache) -> None:
-    """Sphinx reads every installed package's metadata to list them."""
-
-    def listed(group: str) -> list[EntryPoint]:
-        def read() -> list[tuple[str, str]]:
-            return [(each.name, each.value) for each in entry_points(group=group)]
-
-        folders = (
-            f"{each} {os.stat(each).st_mtime_ns}" for each in sys.path if os.path.isdir(each)
-        )
-        found = cache.remember(f"entry points {group}", digest(*dict.fromkeys(folders)), read)
-        return [EntryPoint(name, value, group) for name, value in found]
-
-    vars(theming)["entry_points"] = listed
+    vars(theming)["entry_points"] = partial(entry_points, cache)

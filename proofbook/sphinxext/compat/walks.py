@@ -7,6 +7,7 @@ from operator import attrgetter
 from typing import Any
 
 from docutils import nodes
+from docutils.transforms.references import DanglingReferencesVisitor
 from sphinx import addnodes
 from sphinx.transforms.post_transforms.code import (
     HighlightLanguageTransform,
@@ -24,6 +25,7 @@ def speed_up_tree_walks() -> None:
     """Sphinx walks each page some sixty times, and docutils makes a generator for every node."""
     nodes.Node.findall = find_all  # type: ignore[method-assign,assignment]
     nodes.Node.walkabout = walk_about  # type: ignore[method-assign,assignment]
+    wrap_method(nodes.document, "walk", _walk_to_references)
     wrap_method(HighlightLanguageTransform, "apply", _set_languages)
 
 
@@ -50,6 +52,14 @@ def walk_about(node: nodes.Node, visitor: nodes.NodeVisitor) -> bool:
     if departs:
         visitor.dispatch_departure(node)
     return stops
+
+
+def _walk_to_references(walk: Callable[..., bool], page: nodes.document, visitor: Any) -> bool:
+    """This visitor looks for references by name, which Markdown has none of."""
+    is_idle = type(visitor) is DanglingReferencesVisitor and not any(
+        "refname" in each.attributes for each in find_all(page, nodes.Referential)
+    )
+    return False if is_idle else walk(page, visitor)
 
 
 def _set_languages(apply: Callable[..., None], transform: Any, **options: Any) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import unicodedata
-from functools import partial
+from functools import cache, partial
 from gettext import NullTranslations
 
 from sphinx.application import Sphinx
@@ -20,17 +20,18 @@ from proofbook.translations.rules.allowed import for_templates
 class _InterfaceWords(NullTranslations):
     def __init__(self, edition: EditionState) -> None:
         super().__init__()
-        self._edition = edition
+        self._own = cache(partial(_own_words, edition))  # each heading asks for some
 
     def gettext(self, message: str) -> str:
-        edition = self._edition
-        if not edition.book.reads_catalogs(edition.language):
-            return super().gettext(message)
-        own = edition.translations.find(SPHINX_WORDS, Message(message)).text
-        translation = own or edition.translations.exact_words(message)
-        if own or translation != message:
-            return for_templates(message, translation)
-        return super().gettext(message)
+        return self._own(message) or super().gettext(message)
+
+
+def _own_words(edition: EditionState, message: str) -> str | None:
+    if not edition.book.reads_catalogs(edition.language):
+        return None
+    own = edition.translations.find(SPHINX_WORDS, Message(message)).text
+    translation = own or edition.translations.exact_words(message)
+    return for_templates(message, translation) if own or translation != message else None
 
 
 class _InScript(NullTranslations):

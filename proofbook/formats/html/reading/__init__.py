@@ -9,8 +9,10 @@ from __future__ import annotations
 import json
 import re
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from proofbook.translations.lookup import Words
+if TYPE_CHECKING:
+    from proofbook.translations.lookup import Words
 
 _PHRASE = re.compile(r'\b_\(\s*("(?:[^"\\]|\\.)*"),?\s*\)')
 

@@ -16,13 +16,13 @@ from proofbook.sphinxext.extraction import list_messages
 from proofbook.sphinxext.outline import outline_of
 from proofbook.sphinxext.pages import pages_of
 from proofbook.sphinxext.state import edition_of
-from proofbook.translations.report import report
+from proofbook.translations.report import catalog_reports, report
 
 
 def join_builder(app: Sphinx) -> None:
     if edition_of(app.config).translated:
         app.connect("html-page-context", _name_sources)
-        review_in_time(app, _write_review)
+        review_in_time(app, _write_review, _advise_on_the_last)
 
 
 def _name_sources(
@@ -39,13 +39,19 @@ def _name_sources(
         context["metatags"] = f"{context.get('metatags', '')}\n{tag}"
 
 
+def _advise_on_the_last(app: Sphinx) -> None:
+    """The review finds these in the cache, when it comes to them."""
+    found = list_messages(app.env)
+    last = list(found.catalogs)[len(found.catalogs) * 2 // 3 :]
+    catalog_reports(edition_of(app.config).translations.advising(), found, last)
+
+
 def _write_review(app: Sphinx) -> None:
     from proofbook.formats.html.review.writing import write_review
 
     edition, found, site = edition_of(app.config), list_messages(app.env), Path(app.outdir)
     if not edition.translations.advises:
-        edition.translations.start_advising()
-        edition.report = report(edition.translations, found)
+        edition.report = report(edition.translations.advising(), found)
     found.outline, address = outline_of(app.env), partial(_address, app)
     write_review(edition.translations, found, site, edition.report, address)
 
