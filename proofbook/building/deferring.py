@@ -16,6 +16,8 @@ _SELDOM_USED = (
     "snowballstemmer",
     "PIL.Image",
     "PIL.ExifTags",
+    "docutils.utils.math.latex2mathml",
+    "docutils.utils.math.math2html",
     "sphinx.ext.doctest",
     "sphinx.util.requests",
 )

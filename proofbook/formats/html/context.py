@@ -176,7 +176,7 @@ class PageContext:
 def _reading_minutes(body: str) -> int:
     """Folded scripts do not count."""
     text = TAG.sub("", _FOLDED.sub("", body))
-    spaced, runs = (text, 0) if text.isascii() else _CJK.subn(" ", text)
+    spaced, runs = _CJK.subn(" ", text)
     words, characters = len(_WORD.findall(spaced)), len(text) - len(spaced) + runs
     return max(1, round(words / _WORDS_A_MINUTE + characters / _CJK_CHARACTERS_A_MINUTE))
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from functools import cache
 from operator import attrgetter
 from typing import Any
 
@@ -19,6 +20,7 @@ from proofbook.sphinxext.compat.wrapping import wrap_method
 
 _findall = nodes.Node.findall
 _children = attrgetter("children")
+_TEXT = nodes.Text  # most nodes are, and `isinstance` is slow to say no
 
 
 def speed_up_tree_walks() -> None:
@@ -85,12 +87,19 @@ class _Census:
         if not elements or elements[0] is not page or [*map(_children, elements)] != self._children:
             elements = self._elements = [page]
             for element in elements:
-                elements += [each for each in element.children if isinstance(each, nodes.Element)]
+                for each in element.children:
+                    if type(each) is not _TEXT and isinstance(each, nodes.Element):
+                        elements.append(each)
             self._children = [each.children[:] for each in elements]
         return any(issubclass(kind, wanted) for kind in set(map(type, elements)))
 
 
 _CENSUS = _Census()
+
+
+@cache
+def _are_elements(*kinds: Any) -> bool:
+    return all(isinstance(each, type) and issubclass(each, nodes.Element) for each in kinds)
 
 
 def find_all(
@@ -107,14 +116,15 @@ def find_all(
         return
     condition = nodes.Node if condition is None else condition
     is_class = isinstance(condition, type)
-    if isinstance(root, nodes.document):
-        wanted = condition.classes if type(condition) is NodeMatcher else (condition,) * is_class
-        are_elements = all(isinstance(e, type) and issubclass(e, nodes.Element) for e in wanted)
-        if wanted and are_elements and not _CENSUS.has(root, wanted):
-            return
+    wanted = condition.classes if type(condition) is NodeMatcher else (condition,) * is_class
+    passed_over = _TEXT if wanted and _are_elements(*wanted) else None
+    if passed_over and isinstance(root, nodes.document) and not _CENSUS.has(root, wanted):
+        return
     stack: list[Iterator[nodes.Node]] = [iter([root] if include_self else root.children)]
     while stack:
         for node in stack[-1]:
+            if type(node) is passed_over:
+                continue
             if isinstance(node, condition) if is_class else condition(node):
                 yield node
             if node.children:

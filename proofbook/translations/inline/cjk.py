@@ -63,6 +63,8 @@ def _marks(tokenize: Callable[[StateInline, bool], bool], state: StateInline, si
 
 def _link(state: StateInline, silent: bool) -> bool:
     """In `[^d](text)` the brackets are an aside, not the address of a link."""
+    if state.src[state.pos] != "[":
+        return False
     if state.src.startswith("[^", state.pos) and state.md.options.get(_ON):
         has_footnotes = "footnote_ref" in state.md.inline.ruler.get_active_rules()
         if has_footnotes and footnote_ref(state, silent, always_match=True):
