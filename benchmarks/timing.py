@@ -41,10 +41,13 @@ def python(folder: Path, *arguments: str | Path) -> Cost:
 
 
 def forked(folder: Path, module: str, *arguments: str) -> Cost:
-    """CPU only. What this process has imported costs nothing, and so adds no noise."""
+    """CPU only, on one core. What this process has imported costs nothing, and so adds no noise."""
     with tempfile.TemporaryFile() as log:
 
         def run() -> None:
+            # A second process may repeat work of the first, and most of all in the smallest book.
+            if sys.platform == "linux":
+                os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
             os.chdir(folder)
             os.dup2(log.fileno(), 1)
             os.dup2(log.fileno(), 2)
