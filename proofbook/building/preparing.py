@@ -8,6 +8,7 @@ import signal
 from collections.abc import Iterable, Iterator
 
 from proofbook.base.cache import Cache
+from proofbook.base.children import end_with_parent
 from proofbook.building.patterns import remembered_patterns
 from proofbook.building.workers import FORKS
 from proofbook.formats import Format
@@ -28,6 +29,7 @@ def preparing(cache: Cache, formats: Iterable[Format]) -> Iterator[None]:
 
 def _try(cache: Cache, formats: list[Format]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    end_with_parent()
     with contextlib.suppress(Exception):  # which a worker will meet, and report
         prepare(cache, formats)
 

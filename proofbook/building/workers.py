@@ -12,7 +12,6 @@ import multiprocessing
 import os
 import signal
 import sys
-import threading
 import time
 from collections import deque
 from collections.abc import Callable
@@ -22,6 +21,7 @@ from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from typing import Any
 
+from proofbook.base.children import end_with_parent
 from proofbook.base.faults import BookError, Fault, fault_of
 from proofbook.base.files import is_installed
 from proofbook.building.stamps import Edition
@@ -148,7 +148,7 @@ def _listen(task: Task, worker: _Worker) -> bool:
 def _work(work: _Work, editions: list[Edition], pipe: Connection, stays: bool) -> None:
     # Ctrl-C reaches every process of the terminal, and one message about it is enough.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+    end_with_parent()
     while True:
         signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(1))
         for edition in editions:
@@ -191,10 +191,3 @@ def _own_modules(*names: str) -> list[str]:
     """Such as those that autodoc has imported."""
     files = (getattr(sys.modules.get(name), "__dict__", {}).get("__file__") for name in names)
     return [file for file in files if isinstance(file, str) and not is_installed(file)]
-
-
-def _end_with_parent() -> None:
-    """After a `kill -9` of the build, a worker must not go on writing beside the next one."""
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os.kill(os.getpid(), signal.SIGTERM)

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 import subprocess
 import sys
 from itertools import permutations
@@ -34,6 +35,29 @@ def test_a_typo_in_a_template_leaves_the_site(tmp_path):
     book.write({"_templates/page.html": "{% if %}"})
     book.html(ok=False)
     assert outputs(book) == before
+
+
+KILLS_THE_BUILD = """
+import multiprocessing, os, pathlib, signal, sys
+def kill(app):
+    sys.setswitchinterval(60)  # as on a busy machine, no other thread gets its turn
+    os.kill(build := multiprocessing.parent_process().pid, signal.SIGKILL)
+    for _ in range(2_000_000):
+        pass
+    while os.getppid() == build:
+        pass
+    pathlib.Path("late").touch()
+def setup(app):
+    app.connect("builder-inited", kill)
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere a thread watches")
+def test_a_worker_does_nothing_more_once_its_build_is_killed(tmp_path):
+    book = TestBook(tmp_path, {"source/index.md": "# A\n"}, KILLS_THE_BUILD)
+    process = book.start("proofbook", "build", "-f", "html")
+    process.communicate()  # which waits for every process that has its output
+    assert process.returncode == -signal.SIGKILL and not (tmp_path / "late").exists()
 
 
 @pytest.mark.parametrize("kind", ["kill", pytest.param("interrupt", marks=pytest.mark.slow)])

@@ -16,6 +16,7 @@ from sphinx.builders import Builder
 from sphinx.environment import BuildEnvironment
 from sphinx.util.logging import LogCollector, suppress_logging
 
+from proofbook.base.children import end_with_parent
 from proofbook.base.occasion import occasion
 from proofbook.formats.html.site import IN_SITE
 from proofbook.measuring.machine import cores
@@ -86,6 +87,7 @@ def _start(app: Sphinx, work: Callable[[], object]) -> Callable[[], bool]:
     """What it returns waits, and says whether the work was done with no warning."""
 
     def run() -> None:
+        end_with_parent()
         try:
             with (collector := LogCollector()).collect():
                 work()
