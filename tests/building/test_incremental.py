@@ -73,7 +73,10 @@ def fail(book, formats, chance):
         book.edit("layouts/page.html", "super(", "super()")
     else:
         amount = chance.randrange(2_000, 60_000) if kind == "full" else chance.randrange(1, 150)
-        book.run("build", *formats, env=EPOCH | {"MISHAP": f"{kind} {amount}"}, ok=None)
+        build = book.start(
+            "proofbook", "build", *formats, env=EPOCH | {"MISHAP": f"{kind} {amount}"}
+        )
+        assert "Traceback" not in build.communicate()[0]  # it ends when every worker has cleared up
     return kind, before, outputs(book)
 
 
